@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tandem VERSION 0.1.0 DESCRIPTION "A multiplayer entity engine" LANGUAGES C)
+
+include(cmake/flags.cmake)
+include(cmake/engine.cmake)
+add_subdirectory(tests/golden EXCLUDE_FROM_ALL)
+add_subdirectory(bench/street EXCLUDE_FROM_ALL)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
+    include(cmake/program.cmake)
+    include(cmake/mods.cmake)
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
+    option(TANDEM_TESTS "Build the tests" OFF)
+    if(TANDEM_TESTS)
+        enable_testing()
+        include(cmake/tests.cmake)
+    endif()
+endif()

@@ -1,0 +1,66 @@
+# The everyday commands. docs/building.md says what each does.
+export TANDEM_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tandem
+export PATH := $(TANDEM_CACHE)/node/bin:$(PATH)
+export TANDEM := $(CURDIR)/build/bin/tandem
+GAME ?= examples/street
+EXAMPLES := $(patsubst %/tandem.json,%,$(wildcard examples/*/tandem.json))
+
+preset = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --preset $(1)
+
+# Chromium draws on every core, so its tests run one at a time.
+node_tests = $(wildcard tests/*/*.test.mjs)
+browser_tests = $(shell grep -l launchBrowser $(node_tests))
+
+.PHONY: all engine mods run test test-threads lint format bench setup clean
+.NOTPARALLEL:
+
+all: mods
+	for game in $(sort $(GAME) $(EXAMPLES)); do build/bin/tandem build --game $$game || exit; done
+
+# The two builds run side by side, since each spends minutes on one core the first time, compiling Rapier.
+engine: setup build/share/tandem/.built
+	$(call preset,wasm) -- --quiet & $(call preset,release); native=$$?; wait $$! && exit $$native
+
+mods: setup
+	scripts/build-wasmtime & $(MAKE) --no-print-directory engine; engine=$$?; wait $$! && exit $$engine
+	cmake --build --preset release --target mods
+	build/bin/tandem build $(addprefix --mod ,$(wildcard examples/mods/*))
+
+run: engine
+	build/bin/tandem serve --game $(GAME)
+
+test: all lint
+	$(call preset,sanitize)
+	ctest --preset sanitize --parallel $(shell nproc)
+	$(call preset,thread) --target test_threads_quick
+	build/thread/tests/test_threads_quick
+	npm test
+	node --test --test-reporter=spec --test-concurrency=$(shell nproc) $(filter-out $(browser_tests),$(node_tests))
+	node --test --test-reporter=spec --test-concurrency=1 $(browser_tests)
+
+# Every line of C under ThreadSanitizer, in the test of threads and in the program as it serves.
+# Without TZ, glibc looks up the time zone again and again, under a lock that the sanitizer cannot see.
+test-threads: all
+	$(call preset,thread) --target tandem test_threads mods
+	build/thread/tests/test_threads
+	TZ=UTC TANDEM=$(CURDIR)/build/thread/bin/tandem node --test --test-reporter=spec --test-concurrency=1 \
+		--test-name-pattern='^(?!dev )' tests/e2e/rooms.test.mjs tests/e2e/serve.test.mjs tests/e2e/mods.test.mjs
+
+lint: setup
+	scripts/lint
+
+format: setup
+	scripts/lint format
+
+bench: all
+	bench/run $(ROWS)
+
+setup:
+	@scripts/setup $(if $(filter test lint format,$(MAKECMDGOALS)),test)
+
+clean:
+	rm -rf build examples/*/.tandem examples/*/dist examples/mods/*/.tandem examples/mods/*/mod.wasm
+
+build/share/tandem/.built: package.json package-lock.json $(shell find page -name node_modules -prune -o -print)
+	npm run build
+	touch $@

@@ -1,0 +1,56 @@
+// Reading, writing and listing files. Errors name the file and the system's reason.
+#pragma once
+
+#include "base/arena.h"
+#include "base/bytes.h"
+
+#include <limits.h>
+
+#define TDI_MIB ((size_t)1 << 20)
+
+// The C library's allocator, which everything outside a world uses.
+extern const td_allocator tdi_heap;
+
+// A path by value. One that does not fit is cut to a length that the system refuses.
+typedef struct tdi_path {
+    char text[PATH_MAX + 1];
+} tdi_path;
+
+tdi_path tdi_path_of(const char *format, ...) TD_PRINTF(1, 2);
+
+// `relative` within `folder`, unless it is absolute.
+tdi_path tdi_path_in(const char *folder, const char *relative);
+
+// The folder that holds `file`.
+tdi_path tdi_folder_of(const char *file);
+
+// What follows the last '/'.
+const char *tdi_file_name(const char *path);
+
+bool tdi_ends_with(const char *text, const char *ending);
+
+// Fails with "cannot `verb` `path`" and the reason that errno gives. Returns false.
+bool tdi_fail_io(td_error *error, const char *verb, const char *path);
+
+// Each appends to `bytes`: the whole file, which is refused past `limit` bytes, or up to `size` of its start.
+bool tdi_read_file(const char *path, size_t limit, tdi_writer *bytes, td_error *error);
+bool tdi_read_start(const char *path, size_t size, tdi_writer *bytes, td_error *error);
+
+// Writes all of `bytes` to an open file. On failure errno says why.
+bool tdi_write_all(int descriptor, td_bytes bytes);
+
+// Replaces a file at a stroke, so that a reader finds the old one or the new one.
+bool tdi_replace_file(const char *path, td_bytes bytes, td_error *error);
+
+// Makes a folder, and those above it that are missing.
+bool tdi_make_folders(const char *path, td_error *error);
+
+typedef TDI_ARRAY(const char *) tdi_names;
+
+// Appends a copy of `name`, made in `arena`. Free the list with TDI_FREE_ARRAY(&tdi_heap, names).
+bool tdi_add_name(tdi_names *names, tdi_arena *arena, const char *name, td_error *error);
+
+// Appends the files under `folder`/`within` whose names have `ending`, at any depth, as paths from `folder`
+// in byte order. Hidden files are left out, and a missing folder has none.
+bool tdi_list_files(const char *folder, const char *within, const char *ending, tdi_names *names,
+                    tdi_arena *arena, td_error *error);

@@ -1,0 +1,15 @@
+// The limits on a model's geometry. docs/models.md states them.
+export const LIMITS = {
+  vertices: 4_000_000,
+  /** Vertices, counted anew for each instance. */
+  placed: 100_000_000,
+  /** In one accessor. A mesh has about six indices for each vertex. */
+  elements: 24_000_000,
+  meshTriangles: 500_000,
+  /** Metres from the origin along each axis: TDI_MAX_MODEL_REACH. */
+  reach: 1_000_000,
+};
+
+export function checkLimit(count: number, limit: number, what: string): void {
+  if (count > limit) throw new Error(`it has ${count} ${what}, past the limit of ${limit}`);
+}

@@ -1,0 +1,36 @@
+# The contestants of `make bench`, all compiled with the same flags.
+add_custom_target(benchmarks)
+
+# Libraries to link follow the source.
+function(add_contestant source)
+    cmake_path(GET source STEM name)
+    add_executable(bench_${name} ${source} harness.c)
+    set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_compile_definitions(bench_${name} PRIVATE _GNU_SOURCE)
+    target_compile_options(bench_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+    target_link_libraries(bench_${name} PRIVATE ${ARGN})
+    add_dependencies(benchmarks bench_${name})
+endfunction()
+
+add_contestant(bare.c)
+add_contestant(tandem.c tandem_engine)
+add_contestant(idle_worlds.c tandem_engine)
+target_sources(bench_idle_worlds PRIVATE yard/src/game.c)
+add_contestant(chasers.c tandem_engine)
+add_contestant(pile.c tandem_engine tandem_internal)
+add_contestant(crowd.c tandem_engine tandem_internal)
+target_sources(bench_crowd PRIVATE stand_in.c)
+add_contestant(bare_room.c tandem_internal PkgConfig::HOST)
+add_contestant(swarm_clients.c tandem_engine tandem_internal PkgConfig::HOST)
+target_sources(bench_swarm_clients PRIVATE stand_in.c swarm/src/game.c)
+
+add_contestant(mod_calls.c tandem_host tandem_wasmtime)
+add_dependencies(bench_mod_calls mods)
+tandem_export_engine(bench_mod_calls)
+
+if(TANDEM_ENTT_DIR)
+    enable_language(CXX)
+    add_contestant(entt.cpp)
+    target_compile_features(bench_entt PRIVATE cxx_std_20)
+    target_include_directories(bench_entt SYSTEM PRIVATE "${TANDEM_ENTT_DIR}")
+endif()

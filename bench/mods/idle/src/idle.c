@@ -1,0 +1,4 @@
+#include <tandem/mod.h>
+
+void td_mod_on_tick(void) {
+}

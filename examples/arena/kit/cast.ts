@@ -1,12 +1,8 @@
 // Rangers, monsters and the shopkeeper, each with the clips that a walker plays.
 import type { Vector3Tuple } from "three";
-import { type Bone, box, type Clip, GLOW, type Model, pair, type Part, post, repeat, type Track, WOOD } from "../../street/kit/parts.ts";
+import { type Bone, box, type Clip, GLOW, type Model, pair, type Part, post, repeat, WOOD } from "../../kit/parts.ts";
+import { arm, both, leg, lift, turn } from "../../kit/rig.ts";
 import { ACID, AQUA, egg, gem, GOLD, limb, on, shaped, shining, SLATE, STEEL, TEAL, VIOLET, WHITE } from "./palette.ts";
-
-const arm = (side: number): string => (side > 0 ? "leftArm" : "rightArm");
-const leg = (side: number): string => (side > 0 ? "leftLeg" : "rightLeg");
-const turn = (bone: string, at: Track["at"]): Track => ({ bone, path: "rotation", at });
-const both = (make: (side: number) => Track): Track[] => [-1, 1].map(make);
 
 /** The joints on the left are mirrored to the right. */
 function skeleton([hipX, hipY]: [number, number], [shoulderX, shoulderY]: [number, number]): Bone[] {
@@ -18,7 +14,6 @@ function skeleton([hipX, hipY]: [number, number], [shoulderX, shoulderY]: [numbe
 }
 
 function gait(seconds: number, armSwing: number, bounce: number, waddle: number): Clip[] {
-  const lift = (height: (phase: number) => number): Track => ({ bone: "hips", path: "translation", at: (phase) => [0, height(phase), 0] });
   const walk = [
     lift((phase) => bounce * (1 - Math.cos(2 * phase))),
     turn("hips", (phase) => [0.05, 0, waddle * Math.sin(phase)]),

@@ -1,7 +1,7 @@
 // The arena itself, and what stands in it and round it.
 import { CircleGeometry } from "three";
+import { BARK, box, cycle, GLOW, LEAVES, lump, type Model, pair, type Part, place, post, prism, repeat, WOOD } from "../../kit/parts.ts";
 import { tree } from "../../street/kit/garden.ts";
-import { BARK, box, cycle, GLOW, LEAVES, lump, type Model, pair, type Part, place, post, prism, repeat, WOOD } from "../../street/kit/parts.ts";
 import { AQUA, BRICK, gem, GOLD, hoop, RED, SAND, shaped, shining, SLATE, TEAL, tile, VIOLET, WHITE } from "./palette.ts";
 
 const TURN = 2 * Math.PI;

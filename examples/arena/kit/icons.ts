@@ -2,7 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { PNG } from "pngjs";
 import { Box3, Color, Euler, Triangle, Vector3 } from "three";
-import type { Model } from "../../street/kit/parts.ts";
+import type { Model } from "../../kit/parts.ts";
 
 const ICON_SIZE = 96;
 

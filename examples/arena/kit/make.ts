@@ -1,8 +1,8 @@
-// Makes the arena's models, icons and sounds in ../assets, with the street's kit. Run it with `npm run arena`.
+// Makes the arena's models, icons and sounds in ../assets. Run it with `npm run arena`.
 import { join } from "node:path";
-import { writeGlb } from "../../street/kit/glb.ts";
-import type { Model } from "../../street/kit/parts.ts";
-import { run, type Tone, writeWav } from "../../street/kit/sounds.ts";
+import { writeGlb } from "../../kit/glb.ts";
+import type { Model } from "../../kit/parts.ts";
+import { run, type Tone, writeWav } from "../../kit/tones.ts";
 import { brute, imp, keeper, ranger, spitter } from "./cast.ts";
 import { crystal, dais, floor, gate, hedgeBox, isle, pillar, stall, strongbox, tower, wall } from "./grounds.ts";
 import { writeIcons } from "./icons.ts";

@@ -1,6 +1,6 @@
-// The arena's colours, and the shapes that the street's kit lacks.
+// The arena's colours, and the shapes that examples/kit lacks.
 import { type BufferGeometry, CapsuleGeometry, OctahedronGeometry, RingGeometry, SphereGeometry, TorusGeometry, type Vector3Tuple } from "three";
-import type { Part } from "../../street/kit/parts.ts";
+import type { Part } from "../../kit/parts.ts";
 
 export const SAND = ["#e9cfa4", "#e0c194", "#eed8b2", "#dab888"];
 export const BRICK = ["#c98f6b", "#d39b75", "#bf8463"];

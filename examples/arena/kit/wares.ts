@@ -1,5 +1,5 @@
 // The items, each about half a metre tall. Their order is that of the icons' frames.
-import { box, lump, type Model, pair, type Part, post, repeat, WOOD } from "../../street/kit/parts.ts";
+import { box, lump, type Model, pair, type Part, post, repeat, WOOD } from "../../kit/parts.ts";
 import { AQUA, egg, gem, GOLD, hoop, RED, shaped, shining, SLATE, STEEL, TEAL, VIOLET, WHITE } from "./palette.ts";
 
 const cork = (y: number): Part[] => [post(WHITE, [0.06, 0.075, 0.12], [0, y, 0], 8), post(WOOD, [0.05, 0.06, 0.07], [0, y + 0.12, 0], 8)];

@@ -1,6 +1,7 @@
 // A grid of pixels to paint on, and writing one as a PNG file.
 import { writeFile } from "node:fs/promises";
-import { crc32, deflateSync } from "node:zlib";
+import { constants } from "node:zlib";
+import { PNG } from "pngjs";
 
 /** "#rrggbb" or "#rrggbbaa". */
 export type Color = string;
@@ -88,24 +89,11 @@ export class Canvas {
   }
 
   async write(path: string): Promise<void> {
-    const rows = Array.from({ length: this.height }, (_, y) => [
-      Buffer.of(0),
-      ...Array.from({ length: this.width }, (_, x) => bytesOf(this.at(x, y) ?? "#00000000")),
-    ]);
-    const [bits, withAlpha] = [8, 6];
-    const header = Buffer.concat([bigEndian(this.width), bigEndian(this.height), Buffer.of(bits, withAlpha, 0, 0, 0)]);
-    const chunks = [chunk("IHDR", header), chunk("IDAT", deflateSync(Buffer.concat(rows.flat()), { level: 9 })), chunk("IEND", Buffer.of())];
-    await writeFile(path, Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]));
+    const image = new PNG({ width: this.width, height: this.height });
+    image.data = Buffer.concat(times(this.height, (y) => times(this.width, (x) => bytesOf(this.at(x, y) ?? "#00000000"))).flat());
+    // Flat colours pack best unfiltered.
+    await writeFile(path, PNG.sync.write(image, { filterType: 0, deflateStrategy: constants.Z_DEFAULT_STRATEGY }));
   }
-}
-
-function bigEndian(number: number): Buffer {
-  return Buffer.from(Uint32Array.of(number).buffer).reverse();
-}
-
-function chunk(name: string, body: Buffer): Buffer {
-  const named = Buffer.concat([Buffer.from(name), body]);
-  return Buffer.concat([bigEndian(body.length), named, bigEndian(crc32(named))]);
 }
 
 export function times<T>(count: number, make: (index: number) => T): T[] {

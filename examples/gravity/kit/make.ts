@@ -1,7 +1,7 @@
-// Makes the game's images, tileset and sounds in ../assets. Run it with `npm run sprites`.
+// Makes the game's images, tileset and sounds in ../assets. Run it with `npm run gravity`.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { writeWav } from "../../street/kit/sounds.ts";
+import { writeWav } from "../../kit/tones.ts";
 import { clouds, farLands, heavens, nearLands } from "./backdrops.ts";
 import type { Canvas } from "./canvas.ts";
 import { creatureSheet, LUNA, owlSheet, SOL } from "./creatures.ts";

@@ -1,5 +1,5 @@
 // The game's sounds, each a few swept tones.
-import { run, type Tone } from "../../street/kit/sounds.ts";
+import { run, type Tone } from "../../kit/tones.ts";
 import { noise, times } from "./canvas.ts";
 
 /** Hertz, so many semitones above the A at 220. */

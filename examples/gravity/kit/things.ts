@@ -1,4 +1,4 @@
-// What stands in a level. White parts are tinted by the game. src/frames.h numbers the frames of `thingSheet`.
+// What stands in a level. White parts are tinted by the game. src/gravity.h numbers the frames of `thingSheet`.
 import { Canvas, type Color, faded, noise, pick, times } from "./canvas.ts";
 import { INK, MASONRY, TILE } from "./tiles.ts";
 

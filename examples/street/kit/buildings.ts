@@ -1,7 +1,7 @@
 // Houses, 6 m square, and the clock tower, 5 m square.
 import { BoxGeometry, CircleGeometry } from "three";
+import { box, CREAM, GLOW, IRON, type Model, pair, type Part, place, post, prism, repeat, STONE } from "../../kit/parts.ts";
 import { flowerBox } from "./garden.ts";
-import { box, CREAM, GLOW, IRON, type Model, pair, type Part, place, post, prism, repeat, STONE } from "./parts.ts";
 
 const WIDTH = 6;
 const STOREY = 2.5;

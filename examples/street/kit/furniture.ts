@@ -1,6 +1,6 @@
 // The paving, and what stands on it.
 import { BoxGeometry, MathUtils, PlaneGeometry } from "three";
-import { BLOOMS, box, CREAM, cycle, IRON, lump, type Model, pair, type Part, place, post, prism, repeat, STONE, WOOD } from "./parts.ts";
+import { BLOOMS, box, CREAM, cycle, IRON, lump, type Model, pair, type Part, place, post, prism, repeat, STONE, WOOD } from "../../kit/parts.ts";
 
 const FLAGSTONES = ["#d8c6b4", "#d0bfb0", "#dccbb6", "#cbbab0", "#d6c0ac"];
 

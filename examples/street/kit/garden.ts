@@ -1,5 +1,5 @@
 // What grows, and the hills beyond it.
-import { BARK, BLOOMS, box, cycle, LEAVES, lump, type Model, type Part, place, post, repeat, STONE } from "./parts.ts";
+import { BARK, BLOOMS, box, cycle, LEAVES, lump, type Model, type Part, place, post, repeat, STONE } from "../../kit/parts.ts";
 
 /** Spreads points evenly round a circle, whatever their number. */
 const GOLDEN_ANGLE = 2.39996;

@@ -1,12 +1,13 @@
-// Makes the street's models and sounds in ../assets. Run it with `npm run models`.
+// Makes the street's models and sounds in ../assets. Run it with `npm run street`.
 import { join } from "node:path";
+import { writeGlb } from "../../kit/glb.ts";
+import { LEAVES, type Model } from "../../kit/parts.ts";
+import { writeWav } from "../../kit/tones.ts";
 import { house, tower } from "./buildings.ts";
 import { bench, bunting, paving } from "./furniture.ts";
 import { countryside, hedge, planter, tree } from "./garden.ts";
-import { writeGlb } from "./glb.ts";
-import { LEAVES, type Model } from "./parts.ts";
 import { bales, chest, coin, crate, islet, lift, ramp, signpost, slime, terrace } from "./playground.ts";
-import { SOUNDS, writeWav } from "./sounds.ts";
+import { SOUNDS } from "./sounds.ts";
 import { walker } from "./walker.ts";
 
 const MODELS: Record<string, Model> = {

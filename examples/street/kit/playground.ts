@@ -1,6 +1,6 @@
 // What there is to climb, push, collect and run from.
 import { CylinderGeometry, SphereGeometry, type Vector3Tuple } from "three";
-import { BARK, box, type Clip, CREAM, cycle, GLOW, IRON, LEAVES, lump, type Model, pair, type Part, place, post, prism, repeat, STONE, WOOD } from "./parts.ts";
+import { BARK, box, type Clip, CREAM, cycle, GLOW, IRON, LEAVES, lump, type Model, pair, type Part, place, post, prism, repeat, STONE, WOOD } from "../../kit/parts.ts";
 
 const GOLD = "#ffbf3c";
 const PLANKS = ["#c48a58", "#b97d4e", "#cf9662"];

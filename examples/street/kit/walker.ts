@@ -1,6 +1,7 @@
 // A character 1.4 m tall, with the clips that the characters plugin asks for.
 import { type BufferGeometry, CapsuleGeometry, SphereGeometry, TorusGeometry, type Vector3Tuple } from "three";
-import { type Bone, type Clip, CREAM, IRON, type Model, pair, type Part, type Track, WOOD } from "./parts.ts";
+import { type Bone, type Clip, CREAM, IRON, type Model, pair, type Part, WOOD } from "../../kit/parts.ts";
+import { arm, both, leg, lift, turn } from "../../kit/rig.ts";
 
 export interface Outfit {
   coat: string;
@@ -8,9 +9,6 @@ export interface Outfit {
   skin: string;
   hair: string;
 }
-
-const arm = (side: number): string => (side > 0 ? "leftArm" : "rightArm");
-const leg = (side: number): string => (side > 0 ? "leftLeg" : "rightLeg");
 
 const BONES: Bone[] = [
   { name: "hips", position: [0, 0.42, 0] },
@@ -62,14 +60,6 @@ function body({ coat, hat, skin }: Outfit): Part[] {
   ];
 }
 
-const turn = (bone: string, at: Track["at"]): Track => ({ bone, path: "rotation", at });
-const bounce = (height: (phase: number) => number): Track => ({
-  bone: "hips",
-  path: "translation",
-  at: (phase) => [0, height(phase), 0],
-});
-const both = (make: (side: number) => Track): Track[] => [-1, 1].map(make);
-
 const CLIPS: Clip[] = [
   {
     name: "idle",
@@ -83,7 +73,7 @@ const CLIPS: Clip[] = [
     name: "walk",
     seconds: 0.5,
     tracks: [
-      bounce((phase) => 0.025 * (1 - Math.cos(2 * phase))),
+      lift((phase) => 0.025 * (1 - Math.cos(2 * phase))),
       turn("hips", (phase) => [0.12, 0.12 * Math.sin(phase), 0]),
       turn("head", (phase) => [-0.08, -0.1 * Math.sin(phase), 0]),
       ...both((side) => turn(leg(side), (phase) => [side * 0.95 * Math.sin(phase), 0, 0])),

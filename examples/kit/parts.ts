@@ -1,4 +1,4 @@
-// What the street's models are put together from. Lengths are in metres; a model faces +z and stands on y = 0.
+// What the examples' models are put together from. Lengths are in metres; a model faces +z and stands on y = 0.
 import {
   BoxGeometry,
   type BufferGeometry,
@@ -77,7 +77,7 @@ export function repeat(count: number, make: (index: number) => Part | Part[]): P
   return Array.from({ length: count }, (_, index) => make(index)).flat();
 }
 
-/** `make` for the left (-1) and the right (1). */
+/** `make` for each side, -1 and 1. */
 export function pair(make: (side: number) => Part | Part[]): Part[] {
   return [-1, 1].flatMap(make);
 }

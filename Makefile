@@ -35,7 +35,8 @@ test: all lint
 	$(call preset,thread) --target test_threads_quick
 	build/thread/tests/test_threads_quick
 	npm test
-	node --test --test-reporter=spec --test-concurrency=$(shell nproc) $(filter-out $(browser_tests),$(node_tests))
+	TANDEM_CHECKED=$(CURDIR)/build/sanitize/bin/tandem \
+		node --test --test-reporter=spec --test-concurrency=$(shell nproc) $(filter-out $(browser_tests),$(node_tests))
 	node --test --test-reporter=spec --test-concurrency=1 $(browser_tests)
 
 # Every line of C under ThreadSanitizer, in the test of threads and in the program as it serves.
@@ -44,7 +45,8 @@ test-threads: all
 	$(call preset,thread) --target tandem test_threads mods
 	build/thread/tests/test_threads
 	TZ=UTC TANDEM=$(CURDIR)/build/thread/bin/tandem node --test --test-reporter=spec --test-concurrency=1 \
-		--test-name-pattern='^(?!dev )' tests/e2e/rooms.test.mjs tests/e2e/serve.test.mjs tests/e2e/mods.test.mjs
+		--test-name-pattern='^(?!dev )' tests/e2e/rooms.test.mjs tests/e2e/serve.test.mjs tests/e2e/mods.test.mjs \
+		tests/e2e/fleet.test.mjs
 
 lint: setup
 	scripts/lint

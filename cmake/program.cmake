@@ -2,6 +2,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HOST REQUIRED IMPORTED_TARGET libcjson libwebsockets libuv libbrotlienc libsodium openssl zlib libzstd sqlite3)
 find_library(JQ_LIBRARY jq REQUIRED)
+pkg_check_modules(LIBPQ REQUIRED libpq) # Only its header: src/storage/libpq.c loads it when it is needed.
 
 tandem_glob(host_sources "src/files/*.c" "src/room/*.c" "src/storage/*.c" "src/dev/*.c" "src/cli/*.c" "src/web/runner.c")
 tandem_glob(mod_sources "src/mods/*.c")
@@ -11,6 +12,7 @@ set(main "${PROJECT_SOURCE_DIR}/src/cli/main.c")
 list(REMOVE_ITEM host_sources "${main}")
 add_library(tandem_host STATIC ${host_sources} "${generated}/empty.c")
 target_compile_definitions(tandem_host PUBLIC _GNU_SOURCE)
+target_include_directories(tandem_host SYSTEM PUBLIC ${LIBPQ_INCLUDE_DIRS})
 target_link_libraries(tandem_host PUBLIC tandem_internal tandem_engine PkgConfig::HOST "${JQ_LIBRARY}" ${CMAKE_DL_LIBS})
 
 # A game's library leaves the public API undefined, so a program that loads one carries and exports all of it.

@@ -27,19 +27,23 @@ static tdi_exit run(int argc, char **argv) {
     if (!tdi_parse_options(&usage, argc, argv, &status)) {
         return status;
     }
+    td_error error;
+    if (replay.path && tdi_service_is_in_a_fleet(&service)) {
+        td_fail(&error, TD_BAD_DATA, "--record needs a main room that lasts, and a fleet has none");
+        return tdi_complain(&error);
+    }
     if (replay.path) {
         service.venue.hooks = (tdi_room_hooks){.context = &replay, .prepare = record_main_room};
     }
     // The port comes first: a busy one is then reported at once, and leaves another server's recording alone.
-    td_error error;
     tdi_project *project = NULL;
-    bool has_started =
-        tdi_service_open(&service, &error) &&
-        (project = tdi_project_open(service.flags.game, service.flags.scene, &error)) &&
-        tdi_gather_site(&service.site, project, &error) &&
-        (!tdi_game_saves(project->game) || tdi_service_open_saves(&service, "saves.db", &error)) &&
-        tdi_service_set_project(&service, project, &error) && replay.error.status == TD_OK &&
-        tdi_service_listen(&service, NULL, &error);
+    bool has_started = tdi_service_open(&service, &error) &&
+                       (project = tdi_project_open(service.flags.game, service.flags.scene, &error)) &&
+                       tdi_gather_site(&service.site, project, &error) &&
+                       (!(tdi_game_saves(project->game) || tdi_service_is_in_a_fleet(&service)) ||
+                        tdi_service_open_saves(&service, "saves.db", &error)) &&
+                       tdi_service_set_project(&service, project, &error) && replay.error.status == TD_OK &&
+                       tdi_service_listen(&service, NULL, &error);
     if (has_started) {
         tdi_service_run(&service);
     }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define SECONDS_TO_HANG_UP 45
+#define LEASE_SECONDS 10
 #define MS_TO_DRAIN 1000
 #define MS_BETWEEN_DRAIN_CHECKS 10
 #define CONNECTIONS_PER_SOCKET 8 // A page loads over six of its own, and then opens its socket.
@@ -22,6 +23,10 @@ bool tdi_service_open(tdi_service *s, td_error *error) {
     s->door.rooms = &s->rooms;
     if (!tdi_log_level_named(f->log, &s->venue.log.least)) {
         return td_fail(error, TD_BAD_DATA, "--log takes info, warning or error, not '%.100s'", f->log);
+    }
+    if ((f->advertised || f->lease_seconds) && !tdi_service_is_in_a_fleet(s)) {
+        return td_fail(error, TD_BAD_DATA, "--%s is for a fleet, which needs --saves postgresql://...",
+                       f->advertised ? "advertise" : "lease-seconds");
     }
     if (sodium_init() < 0) {
         return td_fail(error, TD_IO_FAILED, "libsodium did not start");
@@ -46,13 +51,32 @@ bool tdi_service_open(tdi_service *s, td_error *error) {
     return s->server != NULL;
 }
 
+bool tdi_service_is_in_a_fleet(const tdi_service *s) {
+    return s->flags.saves && tdi_is_postgres_uri(s->flags.saves);
+}
+
+static bool join_fleet(tdi_service *s, td_error *error) {
+    const tdi_service_flags *f = &s->flags;
+    if (s->changes_game) {
+        return td_fail(error, TD_BAD_DATA,
+                       "only `tandem serve` keeps saves in PostgreSQL; name an SQLite file");
+    }
+    uint32_t lease = f->lease_seconds ? (uint32_t)f->lease_seconds : LEASE_SECONDS;
+    return tdi_fleet_name(&s->door.fleet, f->advertised ? f->advertised : tdi_server_url(s->server), error) &&
+           tdi_venue_open_saves(&s->venue, tdi_postgres_open(f->saves, s->door.fleet.url, lease, error),
+                                error);
+}
+
 bool tdi_service_open_saves(tdi_service *s, const char *usual, td_error *error) {
+    if (tdi_service_is_in_a_fleet(s)) {
+        return join_fleet(s, error);
+    }
     const tdi_service_flags *f = &s->flags;
     bool is_usual = !f->saves && f->port;
     tdi_path path =
         is_usual ? tdi_path_in(f->game, usual) : tdi_path_of("%s", f->saves ? f->saves : TDI_SAVES_IN_MEMORY);
     return (!is_usual || tdi_make_folders(tdi_folder_of(path.text).text, error)) &&
-           tdi_venue_open_saves(&s->venue, path.text, error);
+           tdi_venue_open_saves(&s->venue, tdi_sqlite_open(path.text, error), error);
 }
 
 static uint32_t count_threads(const tdi_service *s) {
@@ -66,6 +90,9 @@ bool tdi_service_listen(tdi_service *s, const tdi_routes *extra, td_error *error
     s->endpoints[routes.endpoint_count++] = (tdi_endpoint){"/metrics", &s->door, tdi_answer_metrics, true};
     s->endpoints[routes.endpoint_count++] = (tdi_endpoint){"/new", &s->door, tdi_answer_new_room, false};
     s->channels[routes.channel_count++] = tdi_door_channel(&s->door);
+    if (s->venue.is_in_a_fleet) {
+        s->channels[routes.channel_count++] = tdi_door_forwarded_channel(&s->door);
+    }
     for (uint32_t i = 0; extra && i < extra->endpoint_count; i++) {
         s->endpoints[routes.endpoint_count++] = extra->endpoints[i];
     }
@@ -74,6 +101,7 @@ bool tdi_service_listen(tdi_service *s, const tdi_routes *extra, td_error *error
     }
     tdi_threads *threads = &s->venue.threads;
     return tdi_threads_open(threads, &s->loop, count_threads(s), error) &&
+           (!s->venue.is_in_a_fleet || tdi_fleet_open(&s->door.fleet, threads, error)) &&
            tdi_server_start(s->server, threads, &routes, error) && tdi_threads_start(threads, error);
 }
 
@@ -135,6 +163,7 @@ bool tdi_service_close(tdi_service *s, td_error *error) {
     if (s->server) {
         tdi_server_close(s->server);
     }
+    tdi_fleet_close(&s->door.fleet, &s->venue.threads);
     tdi_rooms_free(&s->rooms);
     tdi_served_mods_close(&s->mods);
     bool is_saved = tdi_venue_close_saves(&s->venue, error);

@@ -13,7 +13,7 @@
 #include "room/server.h"
 
 #define TDI_MAX_ROOM_SETTINGS 24
-#define TDI_MAX_SERVICE_OPTIONS (16 + TDI_MAX_ROOM_SETTINGS)
+#define TDI_MAX_SERVICE_OPTIONS (20 + TDI_MAX_ROOM_SETTINGS)
 #define TDI_MAX_SERVICE_ROUTES 8
 
 // The flag that overrides one of tandem.json's room settings.
@@ -25,10 +25,10 @@ typedef struct tdi_setting_flag {
 } tdi_setting_flag;
 
 typedef struct tdi_service_flags {
-    const char *game, *scene, *host, *certificate, *private_key, *token_key, *log, *saves;
+    const char *game, *scene, *host, *certificate, *private_key, *token_key, *log, *saves, *advertised;
     tdi_texts hosts, origins;
     tdi_mod_flags mods;
-    int64_t port;
+    int64_t port, lease_seconds;
     uint64_t seed;
     tdi_setting_flag settings[TDI_MAX_ROOM_SETTINGS];
 } tdi_service_flags;
@@ -57,8 +57,12 @@ uint32_t tdi_service_options(tdi_service *service, tdi_option options[TDI_MAX_SE
 // Starts the loop, reads the keys and takes the port. Close the service even if this fails.
 bool tdi_service_open(tdi_service *service, td_error *error);
 
+// Whether --saves names a database that other servers share.
+bool tdi_service_is_in_a_fleet(const tdi_service *service);
+
 // Before it has a game, opens the saves that --saves names, or else `usual` in the game's folder. Without the
-// flag, a server on --port 0 keeps them in memory: no page could find it again.
+// flag, a server on --port 0 keeps them in memory: no page could find it again. With saves in
+// PostgreSQL it joins a fleet, unless it changes its game.
 bool tdi_service_open_saves(tdi_service *service, const char *usual, td_error *error);
 
 // Starts the threads. Serves the site, /room, /new, /healthz and /metrics, and up to four each of a command's
@@ -70,8 +74,8 @@ bool tdi_service_listen(tdi_service *service, const tdi_routes *extra, td_error 
 // its game.
 bool tdi_service_set_project(tdi_service *service, const tdi_project *project, td_error *error);
 
-// Prints the URL, and runs until SIGINT or SIGTERM. It then tells the players, and waits for their sockets to
-// close, for 1 s at most or until a second signal.
+// Prints the URL, and runs until SIGINT, SIGTERM or the loss of its lease. It then tells the players, and
+// waits for their sockets to close, for 1 s at most or until a second signal.
 void tdi_service_run(tdi_service *service);
 
 // Closes the sockets, the rooms, the saves and the loop. Call uv_close on any other handles of the loop

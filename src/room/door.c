@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "files/disk.h"
 #include "net/protocol.h"
+#include "room/forward.h"
 #include "room/relay.h"
 
 #include <stdio.h>
@@ -10,8 +11,6 @@
 
 #define NO_MEMORY "the server has run out of memory"
 #define NAME_SIZE (TDI_MAX_ROOM_NAME + 2) // One too long stays too long.
-
-enum { CLOSE_GOING_AWAY = 1001, CLOSE_POLICY = 1008, CLOSE_TOO_LARGE = 1009 };
 
 // Once it is open, all but `relay` is for the thread of its place.
 typedef struct visit {
@@ -23,20 +22,36 @@ typedef struct visit {
     char name[NAME_SIZE];
     tdi_room *room; // Both are NULL until its hello.
     tdi_guest *guest;
+
+    // In a fleet. A forward is used in place of a room, and once that has answered it is the only one.
+    tdi_forward *forward;
+    bool is_answered;
+    bool is_forwarded; // By another server. It goes no further, so that it cannot go in circles.
 } visit;
 
 static bool send_to(const visit *v, td_bytes message) {
     return v->relay ? tdi_relay_send(v->relay, message) : tdi_socket_send(v->socket, message, false);
 }
 
-static void end_socket(const visit *v, tdi_ending ending, const char *reason) {
-    uint16_t code = ending == TDI_END_TOO_LARGE ? CLOSE_TOO_LARGE : CLOSE_POLICY;
-    code = ending == TDI_END_CLOSING ? CLOSE_GOING_AWAY : code;
+static void close_socket(const visit *v, uint16_t code, const char *reason) {
     if (v->relay) {
         tdi_relay_end(v->relay, code, reason);
     } else {
         tdi_socket_end(v->socket, code, reason);
     }
+}
+
+static void end_socket(const visit *v, tdi_ending ending, const char *reason) {
+    uint16_t code = ending == TDI_END_TOO_LARGE ? TDI_CLOSE_TOO_LARGE : TDI_CLOSE_POLICY;
+    close_socket(v, ending == TDI_END_CLOSING ? TDI_CLOSE_GOING_AWAY : code, reason);
+}
+
+static tdi_venue *venue_of(const visit *v) {
+    return v->door->rooms->venue;
+}
+
+static tdi_thread *thread_of(const visit *v) {
+    return &venue_of(v)->threads.items[v->place->thread];
 }
 
 static bool send_message(void *context, td_bytes message) {
@@ -67,8 +82,66 @@ TD_PRINTF(3, 4) static void refuse(const visit *v, tdi_ending ending, const char
     }
     tdi_writer_free(&message);
     end_socket(v, ending, reason.message);
-    tdi_venue_note_refusal(v->door->rooms->venue, tdi_check_room_name(v->name, NULL) ? v->name : "", 0,
-                           ending, reason.message);
+    tdi_venue_note_refusal(venue_of(v), tdi_check_room_name(v->name, NULL) ? v->name : "", 0, ending,
+                           reason.message);
+}
+
+// ---- On the room's thread, in a fleet
+
+static void on_forwarded_message(void *session, td_bytes message) {
+    visit *v = session;
+    venue_of(v)->counters.sockets_forwarded += !v->is_answered;
+    v->is_answered = true;
+    send_to(v, message);
+}
+
+static void on_forward_closed(void *session, uint16_t code) {
+    visit *v = session;
+    v->forward = NULL;
+    if (v->is_answered) {
+        close_socket(v, code ? code : TDI_CLOSE_GOING_AWAY, "");
+    } else {
+        tdi_doubt_location(venue_of(v), v->name);
+    }
+}
+
+static void end_forward(visit *v, uint16_t code) {
+    if (v->forward) {
+        tdi_forward_end(v->forward, code);
+    }
+    v->forward = NULL;
+}
+
+static void forward_hello(visit *v, const char *server, td_bytes hello) {
+    if (v->forward && tdi_forward_leads_to(v->forward, server)) {
+        tdi_forward_send(v->forward, hello);
+        return;
+    }
+    end_forward(v, TDI_CLOSE_GOING_AWAY);
+    v->forward =
+        tdi_forward_open(&(tdi_forward_def){thread_of(v), v->door->fleet.dialers[v->place->thread], server,
+                                            v->name, hello, v, on_forwarded_message, on_forward_closed});
+    if (!v->forward) {
+        tdi_doubt_location(venue_of(v), v->name);
+    }
+}
+
+// Whether this server is the one to answer the hello. A client repeats that until it is answered, and so
+// keeps asking until the directory has been read, or the lease of a server that has died runs out.
+static bool is_room_here(visit *v, td_bytes hello) {
+    if (!venue_of(v)->is_in_a_fleet || v->door->rooms->is_closing || !tdi_check_room_name(v->name, NULL)) {
+        return true;
+    }
+    char server[TDI_MAX_SERVER_URL];
+    tdi_slot_state state = tdi_locate_room(venue_of(v), v->name, server);
+    if (state == TDI_SLOT_UNREADABLE) {
+        refuse(v, TDI_END_CLOSING, "the server cannot reach its directory of rooms; try again soon");
+    } else if (state == TDI_SLOT_ELSEWHERE && v->is_forwarded) {
+        tdi_doubt_location(venue_of(v), v->name);
+    } else if (state == TDI_SLOT_ELSEWHERE) {
+        forward_hello(v, server, hello);
+    }
+    return state == TDI_SLOT_READY;
 }
 
 // ---- On the room's thread
@@ -79,6 +152,10 @@ static void enter_room(visit *v, td_bytes message) {
     tdi_ending ending = TDI_END_FAULT;
     td_error reason = {.message = TDI_DAMAGED_REFUSAL};
     if (tdi_take_u8(&cursor) == TDI_HELLO && tdi_take_hello(&cursor, &hello, &ending, &reason)) {
+        if (!is_room_here(v, message)) {
+            return;
+        }
+        end_forward(v, TDI_CLOSE_GOING_AWAY);
         v->room = tdi_rooms_admit(v->door->rooms, v->name, &hello, v->address, &ending, &reason);
     }
     if (!v->room) {
@@ -94,6 +171,10 @@ static void on_message(void *session, td_bytes message, bool is_text) {
         refuse(v, TDI_END_FAULT, "the room takes only binary messages");
     } else if (message.size > TDI_MAX_PACKET) {
         refuse(v, TDI_END_TOO_LARGE, TDI_OVERSIZE_REFUSAL, TDI_MAX_PACKET);
+    } else if (v->is_answered) {
+        if (v->forward) {
+            tdi_forward_send(v->forward, message);
+        }
     } else {
         if (!v->guest) {
             enter_room(v, message);
@@ -106,13 +187,9 @@ static void on_message(void *session, td_bytes message, bool is_text) {
 
 static void on_alarm(void *session) {
     const visit *v = session;
-    if (!v->guest || !tdi_peer_player(tdi_guest_peer(v->guest))) {
+    if (!v->is_answered && (!v->guest || !tdi_peer_player(tdi_guest_peer(v->guest)))) {
         refuse(v, TDI_END_SILENT, "this client did not join within %d s", TDI_SECONDS_TO_JOIN);
     }
-}
-
-static tdi_thread *thread_of(const visit *v) {
-    return &v->door->rooms->venue->threads.items[v->place->thread];
 }
 
 static void give_up_place(visit *v) {
@@ -127,7 +204,9 @@ static void on_close(void *session, uint16_t code) {
     if (v->guest) {
         tdi_guest_leave(v->guest, code == TDI_CLOSE_LEAVING);
     }
-    v->door->rooms->venue->counters.sockets_relayed -= v->relay != NULL;
+    end_forward(v, code == TDI_CLOSE_LEAVING ? code : TDI_CLOSE_GOING_AWAY);
+    venue_of(v)->counters.sockets_forwarded -= v->is_answered;
+    venue_of(v)->counters.sockets_relayed -= v->relay != NULL;
     if (v->place) {
         give_up_place(v);
     }
@@ -153,7 +232,7 @@ static bool take_place(visit *v) {
         give_up_place(v);
         return false;
     }
-    v->door->rooms->venue->counters.sockets_relayed++;
+    venue_of(v)->counters.sockets_relayed++;
     return true;
 }
 
@@ -181,6 +260,14 @@ static void *open_visit(void *context, tdi_socket *socket, const char *rest) {
         refuse(v, TDI_END_FULL, NO_MEMORY);
     } else {
         tdi_socket_set_alarm(socket, TDI_SECONDS_TO_JOIN);
+    }
+    return v;
+}
+
+static void *open_forwarded_visit(void *context, tdi_socket *socket, const char *rest) {
+    visit *v = open_visit(context, socket, rest);
+    if (v) {
+        v->is_forwarded = true;
     }
     return v;
 }
@@ -241,6 +328,14 @@ tdi_channel tdi_door_channel(tdi_door *door) {
                          .release = release,
                          .lingers = true,
                          .can_wait = true};
+}
+
+tdi_channel tdi_door_forwarded_channel(tdi_door *door) {
+    tdi_channel channel = tdi_door_channel(door);
+    channel.path = door->fleet.door;
+    channel.open = open_forwarded_visit;
+    channel.is_for_servers = true;
+    return channel;
 }
 
 void tdi_door_free(tdi_door *door) {

@@ -1,6 +1,8 @@
-// The channel through which players reach their rooms: /room for the main one, and /room/NAME for any.
+// The channel through which players reach their rooms: /room for the main one, and /room/NAME for any. In
+// a fleet, one whose room is on another server is forwarded there.
 #pragma once
 
+#include "room/fleet.h"
 #include "room/rooms.h"
 #include "room/socket.h"
 
@@ -15,9 +17,13 @@
 typedef struct tdi_door {
     tdi_rooms *rooms;
     tdi_tally sockets;
+    tdi_fleet fleet;
 } tdi_door;
 
 // The door must not move while the channel is in use.
 tdi_channel tdi_door_channel(tdi_door *door);
+
+// The same, for the players whom other servers forward.
+tdi_channel tdi_door_forwarded_channel(tdi_door *door);
 
 void tdi_door_free(tdi_door *door);

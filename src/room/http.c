@@ -133,10 +133,10 @@ int tdi_http_confirm_upgrade(struct lws *wsi, const tdi_audience *audience, cons
     if (strcasecmp(protocol, "websocket") != 0) {
         return -1; // libwebsockets has refused it already.
     }
-    if (is_for_other_host(wsi, audience)) {
+    const tdi_channel *channel = tdi_http_channel(wsi, routes, rest);
+    if (!(channel && channel->is_for_servers) && is_for_other_host(wsi, audience)) {
         return refuse_host(wsi);
     }
-    const tdi_channel *channel = tdi_http_channel(wsi, routes, rest);
     if (!channel) {
         return refuse(wsi, "404 Not Found", "");
     }

@@ -49,6 +49,7 @@ static void print_players(tdi_writer *text, const tdi_counters *c, const tdi_gau
     gauge(text, "tandem_players_dropped", c->players_dropped, "Seats kept for a player who may reconnect.");
     gauge(text, "tandem_sockets", g->sockets, "Open WebSockets to rooms.");
     gauge(text, "tandem_sockets_relayed", c->sockets_relayed, "Those that are not on their room's thread.");
+    gauge(text, "tandem_sockets_forwarded", c->sockets_forwarded, "Those whose room is on another server.");
     counter(text, "tandem_rooms_opened_total", c->rooms_opened, "Rooms made.");
     counter(text, "tandem_joins_total", c->joins, "Players given a new seat.");
     counter(text, "tandem_drops_total", c->drops, "Connections lost by players.");

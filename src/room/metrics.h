@@ -15,7 +15,8 @@ typedef struct tdi_counters {
     _Atomic uint64_t save_commits, save_failures;
     _Atomic uint64_t step_errors, steps_skipped, step_ns;
     _Atomic uint64_t steps_within[TDI_STEP_BUCKETS + 1]; // A step is in the first that it fits, or the last.
-    _Atomic uint32_t rooms_awake, players, players_dropped, sockets_relayed; // These also go down.
+    _Atomic uint32_t rooms_awake, players, players_dropped, sockets_relayed,
+        sockets_forwarded; // These also go down.
 } tdi_counters;
 
 // One room's messages since it last added them to the counters, which it would be costly to share for each.

@@ -77,11 +77,15 @@ static bool is_empty(const tdi_listed_room *listed, uint32_t thread) {
     return !tdi_room_is_awake(listed->room) && !tdi_host_player_count(tdi_room_host(listed->room));
 }
 
-// The first in the list is the main room. NULL if no other is empty.
+static bool is_lasting(const tdi_listed_room *listed) {
+    return !listed->rooms->venue->is_in_a_fleet && strcmp(listed->name, TDI_MAIN_ROOM) == 0;
+}
+
+// NULL if none is empty but the one that lasts.
 static tdi_listed_room *doom_an_empty_room(tdi_rooms *rooms, uint32_t thread) {
-    for (uint32_t i = 1; i < rooms->list.count; i++) {
+    for (uint32_t i = 0; i < rooms->list.count; i++) {
         tdi_listed_room *listed = rooms->list.items[i];
-        if (!listed->is_doomed && is_empty(listed, thread)) {
+        if (!listed->is_doomed && !is_lasting(listed) && is_empty(listed, thread)) {
             listed->is_doomed = true;
             rooms->doomed++;
             return listed;
@@ -209,7 +213,7 @@ static tdi_room *open_room(tdi_listed_room *listed, uint64_t opening, td_error *
                         .thread = listed->place->thread,
                         .step_ns = &listed->place->step_ns,
                         .context = listed};
-    if (strcmp(listed->name, TDI_MAIN_ROOM) != 0) {
+    if (!is_lasting(listed)) {
         def.world.seed = tdi_hash_u64(opening, def.world.seed);
         def.on_vacant = on_vacant;
         def.on_abandoned = on_abandoned;
@@ -272,19 +276,28 @@ tdi_room *tdi_rooms_find(const tdi_rooms *rooms, const char *name) {
     return listed ? listed->room : NULL;
 }
 
+static bool open_main_room(tdi_rooms *rooms, td_error *error) {
+    uint64_t opening;
+    tdi_listed_room *listed = book(rooms, TDI_MAIN_ROOM, TDI_LOCAL_ADDRESS, &opening, error);
+    return listed && open_room(listed, opening, error);
+}
+
+// So that a server with no room yet still refuses a bad scene as it starts.
+static bool try_world(td_world_def def, td_error *error) {
+    def.role = TD_ROLE_ROOM;
+    td_world *world = td_world_create(&def, error);
+    td_world_destroy(world);
+    return world != NULL;
+}
+
 bool tdi_rooms_set_game(tdi_rooms *rooms, const td_world_def *world, td_error *error) {
     td_world_def before = rooms->world;
     rooms->world = *world;
-    if (tdi_rooms_find(rooms, TDI_MAIN_ROOM)) {
-        return true;
-    }
-    uint64_t opening;
-    tdi_listed_room *listed = book(rooms, TDI_MAIN_ROOM, TDI_LOCAL_ADDRESS, &opening, error);
-    if (!listed || !open_room(listed, opening, error)) {
-        rooms->world = before;
-        return false;
-    }
-    return true;
+    bool ok = rooms->venue->is_in_a_fleet
+                  ? try_world(*world, error)
+                  : tdi_rooms_find(rooms, TDI_MAIN_ROOM) || open_main_room(rooms, error);
+    rooms->world = ok ? *world : before;
+    return ok;
 }
 
 tdi_gauges tdi_rooms_gauges(tdi_rooms *rooms) {

@@ -1,5 +1,6 @@
 // A venue's rooms, by name. Each is made when someone first joins it, and ends when it has been empty for a
-// while. The main room, which a link without a name leads to, lasts as long as the game does.
+// while. The main room, which a link without a name leads to, lasts as long as the game does, but in a
+// fleet it is like any other.
 //
 // Unless a function says otherwise, only the home thread may call it.
 #pragma once

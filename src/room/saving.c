@@ -6,10 +6,10 @@
 #include <sodium.h>
 #include <string.h>
 
-static void note_errand(void *context, const td_error *error) {
+static void note_errand(void *context, const td_error *error, bool has_stored) {
     tdi_venue *venue = context;
     td_error *last = &venue->saving_failure;
-    venue->counters.save_commits += !error;
+    venue->counters.save_commits += has_stored;
     venue->counters.save_failures += !!error;
     if (error && strcmp(error->message, last->message) != 0) {
         TDI_LOG(&venue->log, TDI_LOG_ERROR, "savesFailed", {"message", .text = error->message});
@@ -20,10 +20,17 @@ static void note_errand(void *context, const td_error *error) {
     *last = error ? *error : (td_error){0};
 }
 
-bool tdi_venue_open_saves(tdi_venue *venue, const char *path, td_error *error) {
-    tdi_storage *storage = tdi_sqlite_open(path, error);
-    venue->clerk =
-        storage ? tdi_clerk_open(&(tdi_clerk_def){venue->loop, storage, note_errand, venue}, error) : NULL;
+static void stop(void *context) {
+    tdi_venue *venue = context;
+    uv_stop(venue->loop);
+}
+
+bool tdi_venue_open_saves(tdi_venue *venue, tdi_storage *storage, td_error *error) {
+    if (!storage) {
+        return false;
+    }
+    venue->is_in_a_fleet = storage->renew != NULL;
+    venue->clerk = tdi_clerk_open(&(tdi_clerk_def){venue->loop, storage, note_errand, stop, venue}, error);
     return venue->clerk != NULL;
 }
 

@@ -6,6 +6,8 @@
 
 #define TDI_MAX_CLOSE_REASON 123
 
+enum { TDI_CLOSE_GOING_AWAY = 1001, TDI_CLOSE_POLICY = 1008, TDI_CLOSE_TOO_LARGE = 1009 };
+
 typedef struct tdi_socket tdi_socket;
 
 // The sockets at a path and under it. Only `alarm`, and `reserve` with `release`, may be NULL.
@@ -34,6 +36,8 @@ typedef struct tdi_channel {
     bool lingers;
     bool can_wait;        // Its messages are of no use before the loop's next timer: see room/nap.h.
     bool is_for_own_page; // The other sites that the server allows may not open it.
+    bool is_for_servers;  // Its path is their secret. They may use any host name, and have no limit per
+                          // address.
 } tdi_channel;
 
 // Sends one message, or queues it. False if it does not fit in the queue, or the socket is ending.

@@ -62,7 +62,12 @@ void tdi_station_take(tdi_station *station, tdi_arrival arrival) {
 static int open_socket(const tdi_station *station, struct lws *wsi, tdi_socket *socket) {
     char rest[TDI_MAX_HEADER];
     const tdi_channel *channel = tdi_http_channel(wsi, &station->def->routes, rest);
-    const connection *c = lws_get_opaque_user_data(wsi);
+    connection *c = lws_get_opaque_user_data(wsi);
+    if (channel && c && channel->is_for_servers &&
+        tdi_tally_add(&station->def->connections, TDI_LOCAL_ADDRESS, 0, UINT32_MAX) == TDI_COUNTED) {
+        tdi_tally_remove(&station->def->connections, c->arrival.address);
+        c->arrival.address = TDI_LOCAL_ADDRESS;
+    }
     return channel && c ? tdi_socket_on_open(socket, wsi, channel, rest, c->arrival.address, station->thread)
                         : -1;
 }

@@ -35,12 +35,14 @@ typedef struct tdi_venue {
     pthread_rwlock_t *mods_lock;    // Unless NULL, a room holds it to read `mods`.
     tdi_log log;
     tdi_counters counters;
-    tdi_clerk *clerk;        // NULL if it keeps no saves.
+    tdi_clerk *clerk;   // NULL if it keeps no saves.
+    bool is_in_a_fleet; // Other servers share them, and a room opens here only with the lease on its save.
     td_error saving_failure; // The last that was logged, until saves are stored again.
 } tdi_venue;
 
-// Keeps the saves of the rooms to come in an SQLite file.
-bool tdi_venue_open_saves(tdi_venue *venue, const char *path, td_error *error);
+// Keeps the saves of the rooms to come in the storage, which it closes. False if that is NULL. If other
+// servers end the storage's lease, the venue's loop is stopped.
+bool tdi_venue_open_saves(tdi_venue *venue, tdi_storage *storage, td_error *error);
 
 // Once its rooms are closed, stores what is left. False if that could not be done.
 bool tdi_venue_close_saves(tdi_venue *venue, td_error *error);

@@ -127,17 +127,23 @@ void tdi_keeper_yield(tdi_keeper *keeper) {
     }
 }
 
-// Asks the room that has a player's save to let go. One on this thread does so at once.
+void tdi_recall_save(tdi_slot *slot) {
+    if (slot->holder) {
+        slot->is_recalled = true;
+        slot->holder->def.recall(slot->holder->def.context);
+    }
+}
+
+// A room on this thread lets go at once.
 static void recall(const tdi_keeper *keeper, const char *key) {
     tdi_vault_lock(keeper->def.vault);
     tdi_slot *slot = tdi_vault_slot(keeper->def.vault, key);
     tdi_keeper *holder = slot ? slot->holder : NULL;
     bool is_near = holder && holder->def.thread == keeper->def.thread;
-    if (holder) {
+    if (is_near) {
         slot->is_recalled = true;
-    }
-    if (holder && !is_near) {
-        holder->def.recall(holder->def.context);
+    } else if (holder) {
+        tdi_recall_save(slot);
     }
     tdi_vault_unlock(keeper->def.vault);
     tdi_keeper_yield(is_near ? holder : NULL);

@@ -44,6 +44,9 @@ tdi_outcome tdi_keeper_seat(tdi_keeper *keeper, td_world *world, uint32_t player
 // Saves the room and lets go of the player's save. Call it as their leave is submitted.
 void tdi_keeper_unseat(tdi_keeper *keeper, uint32_t player);
 
+// From any thread, with the vault locked: asks the room in which a player's save is live, if any, to let go.
+void tdi_recall_save(tdi_slot *slot);
+
 // Evicts the players whose saves other rooms are waiting for.
 void tdi_keeper_yield(tdi_keeper *keeper);
 

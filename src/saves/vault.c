@@ -16,23 +16,31 @@ void tdi_vault_unlock(const tdi_vault *vault) {
     }
 }
 
-tdi_slot *tdi_vault_slot(tdi_vault *vault, const char *key) {
+tdi_slot *tdi_vault_find(const tdi_vault *vault, const char *key) {
     uint64_t hash = tdi_hash_text(key, 0);
     for (uint32_t i = 0; i < vault->slots.count; i++) {
         tdi_slot *slot = vault->slots.items[i];
         if (slot->hash == hash && strcmp(slot->key, key) == 0) {
-            // An unreadable one is forgotten however often it is asked for, so that it is fetched again.
-            slot->idle_looks = slot->state == TDI_SLOT_UNREADABLE ? slot->idle_looks : 0;
             return slot;
         }
     }
+    return NULL;
+}
+
+tdi_slot *tdi_vault_slot(tdi_vault *vault, const char *key) {
+    tdi_slot *slot = tdi_vault_find(vault, key);
+    if (slot) {
+        // One without its save is forgotten however often it is asked for, so that it is fetched again.
+        slot->idle_looks = slot->state == TDI_SLOT_READY ? 0 : slot->idle_looks;
+        return slot;
+    }
     size_t size = strlen(key) + 1;
-    tdi_slot *slot = tdi_alloc(&vault->allocator, sizeof *slot + size);
+    slot = tdi_alloc(&vault->allocator, sizeof *slot + size);
     if (!slot || !TDI_PUSH(&vault->allocator, &vault->slots, slot)) {
         tdi_free(&vault->allocator, slot);
         return NULL;
     }
-    slot->hash = hash;
+    slot->hash = tdi_hash_text(key, 0);
     slot->state = vault->wake ? TDI_SLOT_WANTED : TDI_SLOT_READY;
     slot->save.allocator = &vault->allocator;
     memcpy(slot->key, key, size);

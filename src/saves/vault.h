@@ -17,7 +17,12 @@
 #define TDI_IDENTITY_KEY "id:"
 #define TDI_GUEST_KEY "guest:"
 
-typedef enum tdi_slot_state { TDI_SLOT_WANTED, TDI_SLOT_READY, TDI_SLOT_UNREADABLE } tdi_slot_state;
+typedef enum tdi_slot_state {
+    TDI_SLOT_WANTED,
+    TDI_SLOT_READY,
+    TDI_SLOT_UNREADABLE,
+    TDI_SLOT_ELSEWHERE, // Another server has the room, and `save` holds its URL. A player's stays wanted.
+} tdi_slot_state;
 
 typedef struct tdi_slot {
     uint64_t hash; // Of its key.
@@ -26,7 +31,11 @@ typedef struct tdi_slot {
     uint64_t revision, stored_revision; // They differ while it has changes to store.
     struct tdi_keeper *holder;          // The room in which it is live, or NULL.
     bool is_recalled;                   // Another room is waiting for the holder to let go.
-    uint32_t idle_looks;                // For the clerk. Asking for the slot zeroes it.
+
+    // For the clerk.
+    uint32_t idle_looks;      // Asking for the slot zeroes it.
+    uint64_t fetch_at;        // The earliest, by uv_now.
+    bool is_wanted_elsewhere; // By another server.
     char key[];
 } tdi_slot;
 
@@ -39,9 +48,12 @@ typedef struct td_saves {
     void *context;
 } tdi_vault;
 
-// The next two functions need it locked.
+// The next three functions need it locked.
 void tdi_vault_lock(const tdi_vault *vault);
 void tdi_vault_unlock(const tdi_vault *vault);
+
+// NULL if it has none.
+tdi_slot *tdi_vault_find(const tdi_vault *vault, const char *key);
 
 // Made if need be. It lasts while it is held or has changes, and otherwise at least until the caller returns
 // or unlocks. NULL when memory runs out.

@@ -49,7 +49,9 @@ static bool prepare(const database *d, const char *sql, sqlite3_stmt **statement
     return sqlite3_prepare_v2(d->db, sql, -1, statement, NULL) == SQLITE_OK;
 }
 
-static bool fetch(tdi_storage *storage, const char *key, tdi_writer *save, td_error *error) {
+static tdi_fetched fetch(tdi_storage *storage, const char *key, bool asks, tdi_writer *save,
+                         td_error *error) {
+    (void)asks;
     const database *d = (const database *)storage;
     sqlite3_bind_text(d->select, 1, key, -1, SQLITE_STATIC);
     int status = sqlite3_step(d->select);
@@ -60,7 +62,7 @@ static bool fetch(tdi_storage *storage, const char *key, tdi_writer *save, td_er
         ok = (!save->failed && sqlite3_errcode(d->db) != SQLITE_NOMEM) || tdi_out_of_memory(error);
     }
     sqlite3_reset(d->select);
-    return ok;
+    return ok ? TDI_FETCHED : TDI_NOT_FETCHED;
 }
 
 static bool write_row(const database *d, tdi_stored_save row, td_error *error) {
@@ -174,7 +176,7 @@ tdi_storage *tdi_sqlite_open(const char *path, td_error *error) {
         tdi_out_of_memory(error);
         return NULL;
     }
-    *d = (database){{fetch, store, NULL, close_database}, tdi_path_of("%s", path), .lock = -1};
+    *d = (database){{fetch, store, .close = close_database}, tdi_path_of("%s", path), .lock = -1};
     bool is_new = false;
     bool ok = (sqlite3_open(path, &d->db) == SQLITE_OK || fail(d, "open", error)) &&
               sqlite3_busy_timeout(d->db, MS_TO_WAIT_FOR_A_LOCK) == SQLITE_OK && take_lock(d, error) &&

@@ -9,18 +9,22 @@ import { WASI } from "node:wasi";
 import { PROGRAM } from "./program.mjs";
 
 /** Runs `tandem serve` until the test ends. `log` gathers the lines of its standard error. */
-export async function serveGame(t, game, ...flags) {
-  const child = spawn(PROGRAM, ["serve", "--game", game, "--port", "0", ...flags]);
+export const serveGame = (t, game, ...flags) => serveGameWith(t, PROGRAM, game, ...flags);
+
+/** The same with another build of the program. It must exit 0, unless a test sets its `ending` to what it expects instead. */
+export async function serveGameWith(t, program, game, ...flags) {
+  const child = spawn(program, ["serve", "--game", game, "--port", "0", ...flags]);
   const exited = once(child, "close");
   const log = [];
   createInterface(child.stderr).on("line", (line) => log.push(line));
   const sockets = [];
   const stop = async (signal) => (child.stderr.resume(), child.kill(signal), (await exited)[0]);
+  const server = { stop, log, child, sockets, ending: 0 };
   t.after(async () => {
     for (const socket of sockets) socket.destroy();
-    assert.equal(await stop("SIGTERM"), 0, log.join("\n"));
+    assert.equal(await stop("SIGTERM"), server.ending, log.join("\n"));
   });
-  for await (const line of createInterface(child.stdout)) return { line, port: new URL(line).port, stop, log, child, sockets };
+  for await (const line of createInterface(child.stdout)) return Object.assign(server, { line, port: new URL(line).port });
   throw new Error(`tandem serve printed no URL\n${log.join("\n")}`);
 }
 

@@ -64,7 +64,7 @@ static inline void open_house(void) {
     the.venue.settings.saveSeconds = 0;
     the.rooms = (tdi_rooms){.venue = &the.venue};
     assert_ok(
-        tdi_venue_open_saves(&the.venue, the.file.text, &error) &&
+        tdi_venue_open_saves(&the.venue, tdi_sqlite_open(the.file.text, &error), &error) &&
         tdi_rooms_set_game(&the.rooms, TD_WORLD_DEF(.game = the.game, .seed = (uint64_t)getpid()), &error));
 }
 

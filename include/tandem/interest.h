@@ -14,14 +14,14 @@
 #include "game.h"
 #include "world.h"
 
-#define TD_LEAST_PRIORITY 0.01f
-#define TD_MOST_PRIORITY 100.0f
+#define TD_MIN_PRIORITY 0.01f
+#define TD_MAX_PRIORITY 100.0f
 
 /// How one entity is streamed. With `always`, the radius does not apply to it; otherwise it is seen from
 /// `reach` metres further. When a client's budget is short, it gets bytes in proportion to its `priority`.
 TD_TRAIT(td_interest, "tdInterest", TD_SERVER_ONLY, TD_BOOL(always, false),
          TD_F32(reach, 0, TD_RANGE(0, 100000, 1)),
-         TD_F32(priority, 1, TD_RANGE(TD_LEAST_PRIORITY, TD_MOST_PRIORITY, 0.1)));
+         TD_F32(priority, 1, TD_RANGE(TD_MIN_PRIORITY, TD_MAX_PRIORITY, 0.1)));
 
 /// On a seat: how its player is streamed to. The radius is measured from `focus`, or else from the player's
 /// body, or else from the origin. A `radius` or `bytesPerSecond` of 0 leaves the room's in force.

@@ -4,13 +4,13 @@
 #include "world.h"
 
 /// Returns whether a search may find `entity`. It must not change the world.
-typedef bool td_filter(td_world *world, td_entity entity, void *context);
+typedef bool td_filter_fn(td_world *world, td_entity entity, void *context);
 
 /// Narrows a search. Zeroed, it takes every entity at any distance.
 typedef struct td_search {
     uint32_t size;
     const td_trait *having; ///< Only entities with this trait. Cheaper than a filter.
-    td_filter *filter;
+    td_filter_fn *filter;
     void *context;      ///< Handed to `filter`.
     bool ignore_height; ///< Measure along the ground.
 } td_search;

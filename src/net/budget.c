@@ -29,7 +29,7 @@ tdi_bid tdi_bid_of(td_world *world, const tdi_viewer *viewer, uint32_t index, ui
                    uint64_t bits) {
     td_entity entity = tdi_entity_at(world, index);
     float priority =
-        fminf(fmaxf(TD_GET(world, entity, td_interest).priority, TD_LEAST_PRIORITY), TD_MOST_PRIORITY);
+        fminf(fmaxf(TD_GET(world, entity, td_interest).priority, TD_MIN_PRIORITY), TD_MAX_PRIORITY);
     float distance = TD_HAS(world, entity, td_transform)
                          ? td_v3_distance(TD_GET(world, entity, td_transform).position, viewer->outlook.point)
                          : 0;

@@ -16,7 +16,7 @@
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_TO_REST (NS_PER_SECOND / 4) // After a failure, so that one errand waits out one time limit.
-#define TRIES_TO_CLAIM 4
+#define MOST_CLAIMS 4
 
 // The lock makes servers that start together take turns. Its number is the SQLite file's application id.
 static const char MAKE_TABLES[] =
@@ -172,30 +172,40 @@ static bool renew(tdi_storage *storage, tdi_writer *wanted, td_error *error) {
     return report(d, ok, error);
 }
 
+// Whether the last look leaves nothing to claim or to ask for.
+static bool is_settled(const tdi_pq *pq, bool asks) {
+    return tdi_pq_row_count(pq) &&
+           (!asks || tdi_pq_is_true(pq, 0, LOOK_IS_MINE) || tdi_pq_is_true(pq, 0, LOOK_IS_WANTED));
+}
+
+static tdi_fetched take_look(const tdi_pq *pq, tdi_writer *save, td_error *error) {
+    bool is_mine = tdi_pq_is_true(pq, 0, LOOK_IS_MINE);
+    td_bytes answer = tdi_pq_cell(pq, 0, is_mine ? LOOK_SAVE : LOOK_URL);
+    tdi_put(save, answer.data, answer.size);
+    if (save->failed) {
+        tdi_out_of_memory(error);
+        return TDI_NOT_FETCHED;
+    }
+    return is_mine ? TDI_FETCHED : TDI_HELD_ELSEWHERE;
+}
+
 static tdi_fetched fetch(tdi_storage *storage, const char *key, bool asks, tdi_writer *save,
                          td_error *error) {
     database *d = (database *)storage;
-    const tdi_pq *pq = &d->pq;
-    tdi_pq_value name = {.bytes = bytes_of(key)};
-    for (int tries = 0; tries < TRIES_TO_CLAIM; tries++) {
-        if (!report(d, reach(d) && run(d, LOOK, name, (tdi_pq_value){0}), error)) {
-            return TDI_NOT_FETCHED;
+    const tdi_pq_value name = {.bytes = bytes_of(key)}, asking = {.text = asks ? "true" : "false"};
+    for (int claims = 0; reach(d) && run(d, LOOK, name, (tdi_pq_value){0}); claims++) {
+        if (is_settled(&d->pq, asks)) {
+            return take_look(&d->pq, save, error);
         }
-        bool is_held = tdi_pq_row_count(pq) > 0, is_mine = is_held && tdi_pq_is_true(pq, 0, LOOK_IS_MINE);
-        if (is_mine || (is_held && (!asks || tdi_pq_is_true(pq, 0, LOOK_IS_WANTED)))) {
-            td_bytes answer = tdi_pq_cell(pq, 0, is_mine ? LOOK_SAVE : LOOK_URL);
-            tdi_put(save, answer.data, answer.size);
-            if (save->failed) {
-                tdi_out_of_memory(error);
-            }
-            return save->failed ? TDI_NOT_FETCHED : is_mine ? TDI_FETCHED : TDI_HELD_ELSEWHERE;
+        if (claims == MOST_CLAIMS) {
+            td_fail(&d->failure, TD_IO_FAILED, "a save in PostgreSQL kept changing hands");
+            break;
         }
-        if (!report(d, run_as_holder(d, CLAIM, name, (tdi_pq_value){.text = asks ? "true" : "false"}),
-                    error)) {
-            return TDI_NOT_FETCHED;
+        if (!run_as_holder(d, CLAIM, name, asking)) {
+            break;
         }
     }
-    td_fail(error, TD_IO_FAILED, "a save in PostgreSQL kept changing hands");
+    tdi_error_pass(error, &d->failure);
     return TDI_NOT_FETCHED;
 }
 

@@ -144,6 +144,12 @@ test("steady effects run while they are drawn, and one-off ones play once for ea
   await page.waitForFunction(() => window.audio.state === "suspended");
   await shoot(1, () => page.keyboard.press("KeyQ"));
   await page.keyboard.press("m");
+  await page.waitForFunction(() => window.audio.state === "running");
+  // As with Caps Lock, or with Shift held to run.
+  for (const state of ["suspended", "running"]) {
+    await page.keyboard.press("Shift+M");
+    await page.waitForFunction((wanted) => window.audio.state === wanted, state);
+  }
   await goTo("empty");
   assert.deepEqual(await page.evaluate(() => window.voices.map(({ isStopped }) => isStopped ?? false)), [true, false]);
   await untilNamed("particles sheet 100", false);

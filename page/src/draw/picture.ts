@@ -84,7 +84,7 @@ export class Picture {
 
     window.addEventListener("keydown", (event) => {
       const isPlainKey = !event.repeat && !event.ctrlKey && !event.metaKey && !isForPage(event);
-      if (event.key === "m" && isPlainKey && !this.controls.bindings.has(event.code)) this.sounds.toggleMute();
+      if (event.key.toLowerCase() === "m" && isPlainKey && !this.controls.bindings.has(event.code)) this.sounds.toggleMute();
     });
   }
 

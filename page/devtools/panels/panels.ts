@@ -16,7 +16,12 @@ import { iconButton, Tabs } from "./widgets.ts";
 import { Wiki } from "./wiki.ts";
 import { Workbench } from "./workbench.ts";
 import "./panels.css";
+import "./frame.css";
+import "./tree.css";
+import "./timeline.css";
+import "./over-scene.css";
 import "./inspector.css";
+import "./meters.css";
 import "./wiki.css";
 
 /** The game's name, and the scene that the room plays. */

@@ -2,8 +2,6 @@
 import type { Change, ModelRow } from "./draw/changes.ts";
 import type { Bool, Exports, Instance, Pointer } from "./instance.ts";
 
-export type { Input } from "./instance.ts";
-
 declare module "./instance.ts" {
   interface Exports {
     page_models(page: Pointer): Pointer;

@@ -2,7 +2,7 @@
 // which a plain file server may not. So each chunk is fetched as text, and imported from a blob.
 import { Overlay } from "./overlay.ts";
 
-/** From page/build.ts: the first chunk, and the chunks that each one imports before it runs. */
+/** From page/self-contained.ts: the first chunk, and the chunks that each one imports before it runs. */
 declare const CHUNKS: { entry: string; imports: Record<string, string[]> };
 
 const blobs = new Map<string, Promise<string>>();
@@ -21,7 +21,7 @@ function blobOf(chunk: string): Promise<string> {
   return blob;
 }
 
-/** page/build.ts turns each of the page's own import() into a call of this. */
+/** page/self-contained.ts turns each of the page's own import() into a call of this. */
 async function importChunk(chunk: string): Promise<unknown> {
   return import(/* @vite-ignore */ await blobOf(chunk));
 }

@@ -1,8 +1,6 @@
 // What the page says over the picture. Everything is set as text, since it may quote the room.
 import { createButton, createElement, element } from "./dom.ts";
 
-export { createElement, element };
-
 const MAX_NOTICES = 20;
 
 export function messageOf(error: unknown): string {

@@ -5,7 +5,7 @@ export function boxCorners(min, max) {
 }
 
 /** Counter-clockwise from outside, over `boxCorners`. */
-export const BOX_FACES = [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6];
+const BOX_FACES = [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6];
 
 const TYPES = { 1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4" };
 

@@ -19,7 +19,7 @@ export interface Line {
   isOpen: boolean;
 }
 
-export function nameOf({ id, place, prefab, player, traits }: EntityRow): string {
+function nameOf({ id, place, prefab, player, traits }: EntityRow): string {
   if (id === ROOT) return "World";
   if (place) return place.slice(place.lastIndexOf("/") + 1);
   if (player) return traits.includes("player") ? `Seat ${player}` : `Player ${player}`;

@@ -66,7 +66,7 @@ export class Picker {
 
   draw(pen: Pen): void {
     const { bench, hovering } = this;
-    if (hovering) bench.hover(this.entityUnder(hovering));
+    if (hovering) bench.hovered = this.entityUnder(hovering);
     if (bench.hovered !== undefined && bench.hovered !== bench.selected) this.mark(pen, bench.hovered, HOVERED);
     if (bench.selected !== undefined) this.mark(pen, bench.selected, SELECTED);
   }
@@ -80,7 +80,7 @@ export class Picker {
   }
 
   private hoverAt(event?: MouseEvent): void {
-    if (this.hovering && !event) this.bench.hover();
+    if (this.hovering && !event) this.bench.hovered = undefined;
     this.hovering = event;
   }
 

@@ -4,7 +4,7 @@ import { type Branch, type Line, ROOT } from "./outline.ts";
 import { emptyNote, icon, type IconName, searchBox, setText } from "./widgets.ts";
 import type { Workbench } from "./workbench.ts";
 
-/** As in panels.css. */
+/** As in tree.css. */
 const LINE_PIXELS = 24;
 
 function iconOf({ entity }: Branch): IconName {
@@ -60,10 +60,10 @@ export class Tree {
       scroller.focus();
     });
     this.list.addEventListener("mousemove", (event) => {
-      this.bench.hover(lineAt(event)?.branch.entity?.id);
+      this.bench.hovered = lineAt(event)?.branch.entity?.id;
     });
     this.list.addEventListener("mouseleave", () => {
-      this.bench.hover();
+      this.bench.hovered = undefined;
     });
     scroller.addEventListener("keydown", (event) => {
       if (!this.press(event.key)) return;

@@ -4,7 +4,7 @@ import type { BehaviourInfo, EntityId, GameMessage, Request, TraitInfo } from ".
 import { messageOf } from "../../src/overlay.ts";
 import { Outline } from "./outline.ts";
 
-type Happening = "outline" | "selection" | "hover";
+type Happening = "outline" | "selection";
 
 export class Workbench {
   outline = new Outline([]);
@@ -61,12 +61,6 @@ export class Workbench {
     this.selected = entity;
     this.link.watch(entity ?? null);
     this.tell("selection");
-  }
-
-  hover(entity?: EntityId): void {
-    if (entity === this.hovered) return;
-    this.hovered = entity;
-    this.tell("hover");
   }
 
   /** Asks something of the room, and shows its reason if it refuses. */

@@ -1,7 +1,7 @@
 // What only some models need. Each is a part of the page of its own, fetched for the first file that uses it.
 import type { WebGLRenderer } from "three";
 import type { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { createModelLoader } from "../models/loader.ts";
+import { createModelLoader, VRM_EXTENSION } from "../models/loader.ts";
 
 /** A GLB's JSON follows its length, at these offsets. */
 const GLB = { magic: 0x46546c67, lengthAt: 12, jsonAt: 20 };
@@ -40,7 +40,7 @@ export class Decoders {
       uses(/^KHR_draco_mesh_compression$/) ? this.draco() : undefined,
       uses(/^KHR_texture_basisu$/) ? this.ktx2() : undefined,
       uses(/^(EXT|KHR)_meshopt_compression$/) ? import("three/addons/libs/meshopt_decoder.module.js") : undefined,
-      uses(/^VRM($|C_)/) ? import("./vrm.ts") : undefined,
+      uses(VRM_EXTENSION) ? import("./vrm.ts") : undefined,
     ]);
     const loader = createModelLoader({ draco, ktx2, meshopt: meshopt?.MeshoptDecoder });
     return vrm ? loader.register(vrm.vrmMaterials) : loader;

@@ -8,7 +8,7 @@ import vertexShader from "./particle.vert?raw";
 import { clock, createFlatMaterial, frameOf, screenColor, type Sheet } from "./sheet.ts";
 
 /** TD_MAX_PARTICLES. */
-export const MAX_PARTICLES = 4096;
+const MAX_PARTICLES = 4096;
 
 /** Lives differ by up to this fraction, so that a burst does not vanish all at once. */
 const LIFE_SPREAD = 0.35;

@@ -23,10 +23,6 @@ export class Shared<T> {
     return { key, value: entry.value, release };
   }
 
-  has(key: string): boolean {
-    return this.held.has(key);
-  }
-
   *values(): Iterable<T> {
     for (const { value } of this.held.values()) yield value;
   }

@@ -21,7 +21,7 @@ export interface Sheet extends Grid {
   uniforms: Record<string, IUniform>;
 }
 
-export function gridOf({ frameWidth, frameHeight, margin, spacing }: MediumRow, width: number, height: number): Grid {
+function gridOf({ frameWidth, frameHeight, margin, spacing }: MediumRow, width: number, height: number): Grid {
   const [across, down] = [frameWidth || width - 2 * margin, frameHeight || height - 2 * margin];
   if (across <= 0 || down <= 0 || margin + across > width || margin + down > height) {
     throw new Error(`it is ${width} by ${height} pixels, which holds no frame of ${across} by ${down}`);

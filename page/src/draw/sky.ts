@@ -24,7 +24,7 @@ import { clock } from "./sheet.ts";
 import fragmentShader from "./sky.frag?raw";
 
 /** td_sky's defaults. */
-export const LATE_AFTERNOON: SkyProps = {
+const LATE_AFTERNOON: SkyProps = {
   ...{ zenith: "#4a7bc8", middle: "#a9b6e2", horizon: "#fbd6b8", sunlight: "#ffdcb0", skylight: "#c3cdf5", groundlight: "#c4ab90" },
   ...{ toSun: [-0.52, 0.56, 0.64], clouds: 0.5, stars: 0, fogStart: 25, fogEnd: 190 },
 };

@@ -12,7 +12,7 @@ export interface LoaderParts {
 }
 
 /** A VRM file is whole as plain glTF, whatever it says. */
-const VRM_EXTENSION = /^VRM($|C_)/;
+export const VRM_EXTENSION = /^VRM($|C_)/;
 
 /** Left alone, three.js only warns, and draws something other than what the file means. */
 function refuseUnknownExtensions(parser: GLTFParser): GLTFLoaderPlugin {

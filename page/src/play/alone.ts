@@ -31,7 +31,6 @@ export class AlonePlay implements Play {
     private readonly scene: string,
     private readonly content: Uint8Array,
     private readonly seed: bigint,
-    private readonly recordingLimit = MAX_RECORDING_BYTES,
   ) {
     document.addEventListener("visibilitychange", this.keep.bind(this));
     addEventListener("pagehide", this.keep.bind(this));
@@ -47,7 +46,7 @@ export class AlonePlay implements Play {
     const save = new SoloSave(overlay.notice.bind(overlay));
     const kept = save.read();
     const size = instance.put(new TextEncoder().encode(`${this.scene}\0`), this.content, kept);
-    if (!instance.wasm.page_play_alone(instance.page, size, this.seed, this.recordingLimit, kept.length)) {
+    if (!instance.wasm.page_play_alone(instance.page, size, this.seed, MAX_RECORDING_BYTES, kept.length)) {
       throw new Halt("The scene could not be loaded", instance.error);
     }
     const refusal = instance.text(instance.wasm.page_save_refusal(instance.page));

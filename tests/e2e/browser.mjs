@@ -79,6 +79,14 @@ export async function untilDrawn(page, ...models) {
   }, models);
 }
 
+/** What the page says once it has stopped. */
+export async function stopReasonOf(page) {
+  await page.getByRole("button", { name: /again$/ }).waitFor();
+  return page.getByRole("status").innerText();
+}
+
+export const heldOnGpu = (page) => page.evaluate(() => window.probe.renderer().info.memory);
+
 /** The colours that the player sees where points of the world are drawn. */
 export async function colorsAt(page, points) {
   const places = await page.evaluate((all) => {

@@ -7,12 +7,11 @@ import { after, test } from "node:test";
 import { deflateSync, gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { launchBrowser, openPage, serve, startServer, untilDrawn } from "./browser.mjs";
-import { folderOf, GRAVITY, refusal, replaceIn, simulate, tandem, write } from "./program.mjs";
+import { folderOf, GRAVITY, readJson, refusal, replaceIn, simulate, tandem, write } from "./program.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const runTiled = (program, ...args) => execFileSync(program, args, { env: { ...process.env, QT_QPA_PLATFORM: "offscreen" }, stdio: "pipe" });
 const played = (scene) => Object.values(simulate(GRAVITY, ["--scene", scene, "--keys", "d", "--keys", "d", "--steps", 120]).entities).filter((entity) => !entity.scene);
 const untilText = (page, text) => page.getByText(text).first().waitFor({ state: "attached" });

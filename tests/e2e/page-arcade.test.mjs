@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { PNG } from "pngjs";
-import { launchBrowser, openPage, serve, untilDrawn } from "./browser.mjs";
+import { heldOnGpu, launchBrowser, openPage, serve, untilDrawn } from "./browser.mjs";
 import { beep, pngOf } from "./media.mjs";
 import { folderOf } from "./program.mjs";
 
@@ -64,7 +64,6 @@ await untilDrawn(page);
 const fetchedAtFirst = [...page.requested];
 
 const readout = (label) => page.locator(".readout", { hasText: label }).locator("dd").textContent();
-const heldOnGpu = () => page.evaluate(() => window.probe.renderer().info.memory);
 const hints = () => page.locator("#controls li").allTextContents();
 const untilNamed = (name, is = true) => page.waitForFunction((wanted) => Boolean(window.probe.named(wanted.name)) === wanted.is, { name, is });
 
@@ -91,7 +90,7 @@ async function look() {
   return (x, y) => data.readUIntBE(4 * (pixelOf(x, y)[1] * VIEWPORT.width + pixelOf(x, y)[0]), 3);
 }
 
-const memoryAtFirst = await heldOnGpu();
+const memoryAtFirst = await heldOnGpu(page);
 
 test("sprites show their frames, flips, tints and layers in the file's own colours, in few draw calls, and are freed", async () => {
   await goTo("sprites");
@@ -124,7 +123,7 @@ test("sprites show their frames, flips, tints and layers in the file's own colou
   assert.ok(bubble.x + bubble.width <= VIEWPORT.width, "the bubble leaves the screen");
 
   await goTo("empty");
-  assert.deepEqual(await heldOnGpu(), memoryAtFirst);
+  assert.deepEqual(await heldOnGpu(page), memoryAtFirst);
 });
 
 test("steady effects run while they are drawn, and one-off ones play once for each cue, from where they are", async () => {
@@ -154,7 +153,7 @@ test("steady effects run while they are drawn, and one-off ones play once for ea
   assert.deepEqual(await page.evaluate(() => window.voices.map(({ isStopped }) => isStopped ?? false)), [true, false]);
   await untilNamed("particles sheet 100", false);
   await untilNamed("particles  100", false);
-  assert.deepEqual(await heldOnGpu(), memoryAtFirst);
+  assert.deepEqual(await heldOnGpu(page), memoryAtFirst);
 });
 
 test("the game's script draws its own object and elements, which follow the view and go with it", async () => {
@@ -167,7 +166,7 @@ test("the game's script draws its own object and elements, which follow the view
 
   await goTo("empty");
   assert.equal(await page.locator(".custom, #panels *").count(), 0);
-  assert.deepEqual(await heldOnGpu(), memoryAtFirst);
+  assert.deepEqual(await heldOnGpu(page), memoryAtFirst);
   assert.deepEqual(page.logged.filter((line) => line.startsWith("error")), []);
   assert.deepEqual(page.requested.filter((address) => !address.includes(new URL(url).host)), []);
 });

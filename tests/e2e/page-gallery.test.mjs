@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
-import { colorsAt, launchBrowser, openPage, serve, untilDrawn } from "./browser.mjs";
+import { colorsAt, heldOnGpu, launchBrowser, openPage, serve, untilDrawn } from "./browser.mjs";
 import { folderOf, write } from "./program.mjs";
 
 const EXHIBITS = ["plain", "draco", "meshopt", "ktx2", "vrm", "crowds", "deformed", "parts", "signs"];
@@ -44,8 +44,6 @@ async function visit(t, name, ...drawn) {
   await untilDrawn(page, ...drawn);
   return Object.assign(page, { memoryBefore, nextAct: () => press(page, "KeyF", `${exhibit}.${++act}`) });
 }
-
-const heldOnGpu = (page) => page.evaluate(() => window.probe.renderer().info.memory);
 
 /** What is seen at each [x, y], against the gallery's black wall. */
 async function seenAt(page, ...points) {

@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { PNG } from "pngjs";
-import { colorsAt, launchBrowser, openPage, serve, untilDrawn } from "./browser.mjs";
+import { colorsAt, launchBrowser, openPage, serve, stopReasonOf, untilDrawn } from "./browser.mjs";
 import { folderOf, write } from "./program.mjs";
 
 /** A square 2 m wide, stored 3 m underground. Its texture is magenta on the left and green on the right. */
@@ -44,11 +44,6 @@ async function visit(t, options, ...flags) {
 
 const without = (file) => ({ prepare: (page) => page.route(`**/${file}`, (route) => route.fulfill({ status: 404 })) });
 const noticeOf = (page) => page.locator(".notice p").innerText();
-
-async function stopReasonOf(page) {
-  await page.getByRole("button", { name: /again$/ }).waitFor();
-  return page.getByRole("status").innerText();
-}
 
 test("a model with an external texture stands on the ground, textured, and its copies share one geometry", async (t) => {
   const { page } = await visit(t);

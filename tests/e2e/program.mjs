@@ -27,6 +27,8 @@ export function write(path, content) {
   writeFileSync(path, typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content));
 }
 
+export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+
 export function replaceIn(path, from, to) {
   const text = readFileSync(path, "utf8");
   assert.ok(text.includes(from), `${path} lacks ${from}`);

@@ -2,14 +2,13 @@
 import Ajv from "ajv";
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gameWith, GROUND, PROGRAM, refusal, replaceIn, sceneFile, simulate, STREET, write } from "./program.mjs";
+import { gameWith, GROUND, PROGRAM, readJson, refusal, replaceIn, sceneFile, simulate, STREET, write } from "./program.mjs";
 
 const specimens = gameWith();
 const schemaPath = (game, name) => join(game, `.tandem/${name}.schema.json`);
-const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const schemaOf = (game, name) => readJson(schemaPath(game, name));
 const validatorOf = (game, name) => new Ajv({ strictKeywords: true }).compile(schemaOf(game, name));
 

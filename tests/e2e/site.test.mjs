@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launchBrowser, openPage, untilDrawn } from "./browser.mjs";
+import { launchBrowser, openPage, stopReasonOf, untilDrawn } from "./browser.mjs";
 import { at, characterOf, folderOf, refusal, STREET, tandem, write } from "./program.mjs";
 
 const SUB_PATH = "/some/deep folder/";
@@ -34,11 +34,6 @@ function untilWalker(page, { low = -Infinity, high = Infinity }) {
     return walker && window.probe.positionOf(walker).z > low && window.probe.positionOf(walker).z < high;
   };
   return page.waitForFunction(isThere, [low, high]);
-}
-
-async function stopReasonOf(page) {
-  await page.getByRole("button", { name: /again$/ }).waitFor();
-  return page.getByRole("status").innerText();
 }
 
 test("the site plays alone, and its recording gives the same hashes natively and can be watched", async (t) => {

@@ -239,9 +239,8 @@ int main(int argc, char **argv) {
     }
     check_players();
     sort_times(times, (size_t)steps);
-    printf("{\"medianMs\": %.2f, \"meanMs\": %.2f, \"p99Ms\": %.2f, \"worstMs\": %.2f, \"bytesPerSecond\": "
-           "%.0f, "
-           "\"mib\": %.1f}\n",
+    printf("{\"medianMs\": %.2f, \"meanMs\": %.2f, \"p99Ms\": %.2f, \"worstMs\": %.2f, "
+           "\"bytesPerSecond\": %.0f, \"mib\": %.1f}\n",
            times[steps / 2], sum / steps, times[(steps * 99 + 99) / 100 - 1], times[steps - 1],
            run.bytes * TD_STEPS_PER_SECOND / steps / run.count, close_room());
     free(times);

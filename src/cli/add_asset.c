@@ -2,6 +2,7 @@
 #include "cli/measurer.h"
 #include "cli/options.h"
 #include "files/amend.h"
+#include "files/changes.h"
 #include "files/gltf.h"
 #include "files/media.h"
 #include "files/settings.h"
@@ -9,13 +10,9 @@
 #include "schema/names.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct addition {
@@ -96,18 +93,11 @@ static tdi_path copy_of(const addition *a, uint32_t asset) {
     return tdi_path_in(a->folder, place_of(a, asset).text);
 }
 
-static bool exists(const char *path) {
-    return faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
-}
-
 static bool are_alike(const char *first, const char *second) {
-    tdi_writer one = {.allocator = &tdi_heap};
-    tdi_writer other = {.allocator = &tdi_heap};
-    bool is_same = tdi_read_file(first, TDI_MAX_MODEL_MIB * TDI_MIB, &one, NULL) &&
-                   tdi_read_file(second, one.size, &other, NULL) && one.size == other.size &&
-                   (!one.size || memcmp(one.data, other.data, one.size) == 0);
-    tdi_writer_free(&one);
-    tdi_writer_free(&other);
+    tdi_writer bytes = {.allocator = &tdi_heap};
+    bool is_same = tdi_read_file(first, TDI_MAX_MODEL_MIB * TDI_MIB, &bytes, NULL) &&
+                   tdi_file_holds(second, tdi_written(&bytes));
+    tdi_writer_free(&bytes);
     return is_same;
 }
 
@@ -115,7 +105,7 @@ static bool are_alike(const char *first, const char *second) {
 static uint32_t find_clash(const addition *a) {
     for (uint32_t i = 0; i < a->models.assets.count; i++) {
         tdi_path copy = copy_of(a, i);
-        if (exists(copy.text) && (i == 0 || !are_alike(a->models.assets.items[i].file, copy.text))) {
+        if (tdi_exists(copy.text) && (i == 0 || !are_alike(a->models.assets.items[i].file, copy.text))) {
             return i;
         }
     }
@@ -140,11 +130,11 @@ static bool choose_home(addition *a) {
 static bool copy_asset(addition *a, uint32_t asset) {
     tdi_path copy = copy_of(a, asset);
     tdi_writer bytes = {.allocator = &tdi_heap};
-    bool ok = exists(copy.text) || (tdi_read_file(a->models.assets.items[asset].file,
-                                                  TDI_MAX_MODEL_MIB * TDI_MIB, &bytes, &a->error) &&
-                                    tdi_make_folders(tdi_folder_of(copy.text).text, &a->error) &&
-                                    tdi_add_name(&a->made, a->models.arena, copy.text, &a->error) &&
-                                    tdi_replace_file(copy.text, tdi_written(&bytes), &a->error));
+    bool ok = tdi_exists(copy.text) || (tdi_read_file(a->models.assets.items[asset].file,
+                                                      TDI_MAX_MODEL_MIB * TDI_MIB, &bytes, &a->error) &&
+                                        tdi_make_folders(tdi_folder_of(copy.text).text, &a->error) &&
+                                        tdi_add_name(&a->made, a->models.arena, copy.text, &a->error) &&
+                                        tdi_replace_file(copy.text, tdi_written(&bytes), &a->error));
     tdi_writer_free(&bytes);
     return ok;
 }
@@ -182,13 +172,9 @@ static bool add_locked(addition *a) {
 
 // Two additions at once would each write tandem.json without the other's line, so they take turns.
 static bool add_in_turn(addition *a) {
-    int lock = open(a->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0) {
-        return tdi_fail_io(&a->error, "read", a->folder);
-    }
-    bool ok = (TEMP_FAILURE_RETRY(flock(lock, LOCK_EX)) == 0 || tdi_fail_io(&a->error, "lock", a->folder)) &&
-              add_locked(a);
-    close(lock);
+    int lock = tdi_lock_folder(a->folder, &a->error);
+    bool ok = lock >= 0 && add_locked(a);
+    tdi_unlock(lock);
     return ok;
 }
 

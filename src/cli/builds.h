@@ -7,8 +7,7 @@
 typedef enum tdi_product {
     TDI_LIBRARY,
     TDI_MODULE,
-    TDI_RUNNER_MODULE, // With the exports for tools/runner.mjs, and so a room's code, which a page can do
-                       // without.
+    TDI_RUNNER_MODULE, // Also has what tools/runner.mjs calls, and so a room's code.
     TDI_COMPRESSED_MODULE,
     TDI_QUICKLY_COMPRESSED_MODULE, // Or the one above, which is smaller, if that has been made already.
 } tdi_product;

@@ -152,9 +152,8 @@ static tdi_exit run(int argc, char **argv) {
     session s = {.service.changes_game = true, .id = uv_hrtime(), .output.allocator = &tdi_heap};
     tdi_option options[TDI_MAX_SERVICE_OPTIONS + 2] = {0};
     uint32_t count = tdi_service_options(&s.service, options);
-    options[count] =
-        (tdi_option){"record", "FILE", "write a replay of the main room; each reload starts it afresh",
-                     .text = &s.recorder.path};
+    options[count] = (tdi_option){"record", "FILE", "record the main room; each reload starts it afresh",
+                                  .text = &s.recorder.path};
     tdi_exit status;
     tdi_usage usage = {
         &tdi_dev_command, .options = options,

@@ -8,15 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-// An editor reads the file again whenever it is written, so one that is right is left alone.
-static void write_if_different(const char *path, const char *text) {
-    tdi_writer old = {.allocator = &tdi_heap};
-    if (!tdi_read_file(path, strlen(text), &old, NULL) || strcmp(tdi_written_text(&old), text) != 0) {
-        tdi_replace_file(path, (td_bytes){(const uint8_t *)text, strlen(text)}, NULL);
-    }
-    tdi_writer_free(&old);
-}
-
 static cJSON *read_outline(const char *name) {
     tdi_path path;
     return tdi_installed_path(tdi_path_of("share/tandem/templates/schemas/%s", name).text, &path, NULL)
@@ -32,7 +23,8 @@ static void refresh_schema(const char *folder, const td_game *game, const char *
         fill(shared, game, folder);
         char *text = cJSON_Print(schema);
         if (text) {
-            write_if_different(tdi_path_in(folder, tdi_path_of(TDI_BUILDS "/%s", name).text).text, text);
+            tdi_path path = tdi_path_in(folder, tdi_path_of(TDI_BUILDS "/%s", name).text);
+            tdi_update_file(path.text, (td_bytes){(const uint8_t *)text, strlen(text)}, NULL);
         }
         cJSON_free(text);
     } else {

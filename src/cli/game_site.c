@@ -12,17 +12,6 @@
 #define CONTENT "game.content"
 #define MOST_FILE_BYTES (2048 * TDI_MIB)
 
-// Leaves a file that is already right alone, so that a built game can be served from a read-only folder, and
-// a host that goes by times uploads only what changed.
-static bool update_file(const char *path, td_bytes bytes, td_error *error) {
-    tdi_writer old = {.allocator = &tdi_heap};
-    bool is_right = tdi_read_file(path, bytes.size, &old, NULL) && old.size == bytes.size &&
-                    (!old.size || memcmp(old.data, bytes.data, old.size) == 0);
-    tdi_writer_free(&old);
-    return is_right ||
-           (tdi_make_folders(tdi_folder_of(path).text, error) && tdi_replace_file(path, bytes, error));
-}
-
 // page/src/manifest.ts reads it. The module's size is for the progress bar: a compressed answer does not tell
 // it.
 static bool write_manifest(const char *path, tdi_project *project, bool plays_alone, td_error *error) {
@@ -41,7 +30,7 @@ static bool write_manifest(const char *path, tdi_project *project, bool plays_al
         tdi_print(&json, ",\"contentBytes\":%zu}", project->content.size);
     }
     tdi_print(&json, "}\n");
-    bool ok = json.failed ? tdi_out_of_memory(error) : update_file(path, tdi_written(&json), error);
+    bool ok = json.failed ? tdi_out_of_memory(error) : tdi_update_file(path, tdi_written(&json), error);
     tdi_writer_free(&json);
     return ok;
 }
@@ -74,8 +63,8 @@ bool tdi_gather_devtools_site(tdi_site *site, tdi_project *project, const char *
 
 static bool copy_file(const char *from, const char *to, td_error *error) {
     tdi_writer bytes = {.allocator = &tdi_heap};
-    bool ok =
-        tdi_read_file(from, MOST_FILE_BYTES, &bytes, error) && update_file(to, tdi_written(&bytes), error);
+    bool ok = tdi_read_file(from, MOST_FILE_BYTES, &bytes, error) &&
+              tdi_update_file(to, tdi_written(&bytes), error);
     tdi_writer_free(&bytes);
     return ok;
 }
@@ -125,7 +114,7 @@ bool tdi_write_site(tdi_project *project, const char *folder, td_error *error) {
               tdi_list_files(folder, "", "", &older, &site.texts, error) &&
               check_folder(folder, &older, error) &&
               write_manifest(tdi_path_in(folder, MANIFEST).text, project, true, error) &&
-              update_file(tdi_path_in(folder, CONTENT).text, project->content, error) &&
+              tdi_update_file(tdi_path_in(folder, CONTENT).text, project->content, error) &&
               copy_files(&site, folder, error);
     for (uint32_t i = 0; ok && i < older.count; i++) {
         if (is_left_over(&site, older.items[i])) {

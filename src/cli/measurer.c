@@ -1,14 +1,10 @@
 #include "cli/measurer.h"
 
+#include "cli/node_tool.h"
 #include "cli/process.h"
 #include "scene/content.h"
 
 #include <math.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-// The tool's descriptor for the file that holds the request, to which it appends its answers.
-enum { TOOLS_EXCHANGE = 3 };
 
 // The zero that ends the text is inside the section, so the text can stay where it is.
 static const char *take_text(tdi_cursor *cursor, td_bytes text) {
@@ -62,29 +58,11 @@ static bool take_answer(tdi_cursor *answers, tdi_measurement *measurement, td_er
     return tdi_error_prefix(error, "%s%s%.200s: ", model->where, *model->where ? ": " : "", model->file);
 }
 
-// Appends the tool's answers to the request. They, and not its exit status, say how far it came.
-static bool exchange(tdi_writer *request, td_error *error) {
+// The tool's answers, and not its exit status, say how far it came.
+static bool ask_tool(tdi_writer *message, td_error *error) {
     tdi_path tool;
-    if (!tdi_installed_path(TDI_MEASURING_TOOL, &tool, error)) {
-        return false;
-    }
-    int file = memfd_create("measure", MFD_CLOEXEC);
-    if (file < 0) {
-        return tdi_fail_io(error, "write to", "node");
-    }
-    const char *arguments[] = {"node", "--no-warnings", tool.text, NULL};
-    bool is_sent = (tdi_write_all(file, tdi_written(request)) && lseek(file, 0, SEEK_SET) == 0) ||
-                   tdi_fail_io(error, "write to", "node");
-    pid_t node =
-        is_sent ? tdi_process_start(&(tdi_launch){arguments, NULL, file, TOOLS_EXCHANGE}, error) : -1;
-    if (node >= 0) {
-        tdi_process_wait(node);
-        tdi_writer_clear(request);
-    }
-    bool ok =
-        node >= 0 && tdi_read_start(tdi_path_of("/proc/self/fd/%d", file).text, SIZE_MAX, request, error);
-    close(file);
-    return ok;
+    return tdi_installed_path(TDI_MEASURING_TOOL, &tool, error) &&
+           tdi_ask_node_tool(tool.text, message, &(bool){0}, error);
 }
 
 bool tdi_measure(tdi_measurement *measurements, uint32_t count, td_error *error) {
@@ -96,10 +74,8 @@ bool tdi_measure(tdi_measurement *measurements, uint32_t count, td_error *error)
             tdi_put_u8(&bytes, 0);
         }
     }
-    size_t asked = bytes.size;
-    bool ok = (!bytes.failed || tdi_out_of_memory(error)) && (!asked || exchange(&bytes, error));
-    tdi_cursor answers =
-        tdi_cursor_over(ok && asked ? (td_bytes){bytes.data + asked, bytes.size - asked} : (td_bytes){0});
+    bool ok = (!bytes.failed || tdi_out_of_memory(error)) && (!bytes.size || ask_tool(&bytes, error));
+    tdi_cursor answers = tdi_cursor_over(tdi_written(&bytes));
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = measurements[i].content.size || take_answer(&answers, &measurements[i], error);
     }

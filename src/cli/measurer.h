@@ -7,8 +7,8 @@
 
 typedef struct tdi_measurement {
     const tdi_listed_model *model;
-    tdi_writer
-        content; // Empty until it is measured. Then content (scene/content.h) with one model, named "".
+    // Empty until it is measured. Then content (scene/content.h) with one model, named "".
+    tdi_writer content;
 } tdi_measurement;
 
 // Measures those that are still empty, all in one process, or starts none if there are none. It stops at the

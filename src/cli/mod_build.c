@@ -8,12 +8,9 @@
 #include "files/changes.h"
 #include "mods/code.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define CLANG "clang-19 --target=wasm32-wasi"
@@ -129,14 +126,10 @@ static bool build_in_turn(build *b) {
         !tdi_make_folders(builds.text, b->error)) {
         return false;
     }
-    int lock = open(builds.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok = lock >= 0 && TEMP_FAILURE_RETRY(flock(lock, LOCK_EX)) == 0 && realpath(b->folder, real.text)
-                  ? build_if_stale(b, real.text)
-                  : tdi_fail_io(b->error, "lock", builds.text);
-    if (lock >= 0) {
-        flock(lock, LOCK_UN); // A process that was forked meanwhile would hold it on.
-        close(lock);
-    }
+    int lock = tdi_lock_folder(builds.text, b->error);
+    bool ok = lock >= 0 && (realpath(b->folder, real.text) || tdi_fail_io(b->error, "find", b->folder)) &&
+              build_if_stale(b, real.text);
+    tdi_unlock(lock);
     return ok;
 }
 

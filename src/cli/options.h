@@ -2,7 +2,7 @@
 //
 //     int64_t port = 8080;
 //     const tdi_option options[] = {
-//         {"port", "N", "the port to listen on (default 8080)", .integer = &port, .maximum = 65535},
+//         {"port", "N", "the port to listen on (default: 8080)", .integer = &port, .maximum = 65535},
 //         {0},
 //     };
 //     tdi_exit status;

@@ -15,12 +15,8 @@ static tdi_path header_of(tdi_target target, const char *ending) {
 }
 
 static bool is_made(const tdi_sources *sources) {
-    tdi_writer file = {.allocator = &tdi_heap};
-    bool is_ours =
-        sources->session && tdi_read_file(tdi_path_in(sources->folder, SESSION).text, TDI_MIB, &file, NULL) &&
-        file.size == sizeof sources->session && memcmp(file.data, &sources->session, file.size) == 0;
-    tdi_writer_free(&file);
-    return is_ours;
+    td_bytes session = {(const uint8_t *)&sources->session, sizeof sources->session};
+    return sources->session && tdi_file_holds(tdi_path_in(sources->folder, SESSION).text, session);
 }
 
 bool tdi_make_preludes(const tdi_sources *sources, td_error *error) {

@@ -1,10 +1,9 @@
 #include "cli/options.h"
 #include "cli/report.h"
 #include "cli/run.h"
+#include "files/recorder.h"
 
 #include <inttypes.h>
-
-enum { MOST_RECORDING_MIB = 1024 };
 
 typedef struct flags {
     const char *file, *game, *fields, *against, *against_game;
@@ -38,7 +37,7 @@ static bool parse(flags *f, int argc, char **argv, tdi_exit *status) {
 }
 
 static bool open_side(side *s, const char *file, const char *game, td_error *error) {
-    return tdi_read_file(file, MOST_RECORDING_MIB * TDI_MIB, &s->bytes, error) &&
+    return tdi_read_file(file, TDI_MAX_RECORDING_MIB * TDI_MIB, &s->bytes, error) &&
            (s->project = tdi_project_open_code(game, error));
 }
 

@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "base/error.h"
+#include "dev/json.h"
 #include "files/disk.h"
 #include "schema/json.h"
 #include "step/game.h"
@@ -27,17 +28,9 @@ void tdi_report_line(tdi_report *report, const char *format, ...) {
     }
 }
 
-// Writes a comma, unless what comes next is the first thing in its object or list.
-static void separate(tdi_writer *json) {
-    if (json->size > 0 && json->data[json->size - 1] != '{' && json->data[json->size - 1] != '[') {
-        tdi_put_u8(json, ',');
-    }
-}
-
 static bool begin_member(tdi_report *report, const char *key) {
     if (report->is_json) {
-        separate(&report->text);
-        tdi_print(&report->text, "\"%s\":", key);
+        tdi_json_next(&report->text, "\"%s\":", key);
     }
     return report->is_json;
 }
@@ -64,9 +57,10 @@ void tdi_report_flag(tdi_report *report, const char *key, bool value) {
 void tdi_report_mark(tdi_report *report, const char *marks) {
     if (report->is_json) {
         if (marks[0] == '{') {
-            separate(&report->text);
+            tdi_json_next(&report->text, "%s", marks);
+        } else {
+            tdi_print(&report->text, "%s", marks);
         }
-        tdi_print(&report->text, "%s", marks);
     }
 }
 

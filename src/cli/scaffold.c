@@ -2,18 +2,14 @@
 
 #include "cli/process.h"
 #include "cli/report.h"
+#include "cli/sources.h"
 #include "files/game_block.h"
 #include "schema/json.h"
 #include "step/game.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
-
-enum { MOST_SOURCE_MIB = 256 };
 
 // Ctrl-C waits while files are half written. The compiler inherits the mask, so it is lifted before a build.
 static void hold_signals(bool is_held) {
@@ -36,12 +32,8 @@ tdi_project *tdi_scaffold_open_game(tdi_scaffold *scaffold) {
     if (!tdi_check_game_folder(scaffold->folder, &scaffold->error)) {
         return NULL;
     }
-    scaffold->lock = open(scaffold->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (scaffold->lock < 0 || TEMP_FAILURE_RETRY(flock(scaffold->lock, LOCK_EX)) != 0) {
-        tdi_fail_io(&scaffold->error, "lock", scaffold->folder);
-        return NULL;
-    }
-    return tdi_project_open_code(scaffold->folder, &scaffold->error);
+    scaffold->lock = tdi_lock_folder(scaffold->folder, &scaffold->error);
+    return scaffold->lock >= 0 ? tdi_project_open_code(scaffold->folder, &scaffold->error) : NULL;
 }
 
 // ---- Templates
@@ -108,7 +100,7 @@ static bool amend_source(tdi_scaffold *scaffold, const char *file, const tdi_gam
     td_error *error = &scaffold->error;
     tdi_writer source = {.allocator = &tdi_heap};
     bool ok =
-        tdi_read_file(file, MOST_SOURCE_MIB * TDI_MIB, &source, error) &&
+        tdi_read_file(file, TDI_MAX_SOURCE_MIB * TDI_MIB, &source, error) &&
         (strlen(tdi_written_text(&source)) == source.size ||
          td_fail(error, TD_BAD_DATA, "%.300s holds a zero byte; save it as UTF-8 text", file)) &&
         (tdi_add_to_game_block(amended, tdi_written_text(&source), addition) ||
@@ -190,9 +182,7 @@ tdi_exit tdi_scaffold_end(tdi_scaffold *scaffold, bool ok, bool is_json, const c
         }
     }
     tdi_exit status = tdi_report_end(&report, ok ? TDI_EXIT_OK : TDI_EXIT_BAD_INPUT, &scaffold->error);
-    if (scaffold->lock >= 0) {
-        close(scaffold->lock);
-    }
+    tdi_unlock(scaffold->lock);
     TDI_FREE_ARRAY(&tdi_heap, &scaffold->written);
     tdi_changes_free(&scaffold->changes);
     tdi_arena_free(&scaffold->arena);

@@ -1,4 +1,4 @@
-// What `create`, `add behaviour` and `add scene` share: writing files from templates, all of them or none.
+// What `create` and the `add` commands share: writing files from templates, all of them or none.
 #pragma once
 
 #include "cli/commands.h"

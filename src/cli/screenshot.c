@@ -1,9 +1,10 @@
 // tandem screenshot: the page's own picture of a recording at a step. A scene is recorded first, by
 // `simulate`.
 #include "cli/game_site.h"
+#include "cli/node_tool.h"
 #include "cli/options.h"
-#include "cli/process.h"
 #include "cli/report.h"
+#include "files/recorder.h"
 #include "schema/json.h"
 
 #include <tandem/player.h>
@@ -16,7 +17,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { TOOLS_REQUEST = 3, MOST_PIXELS_A_SIDE = 4096, MOST_RECORDING_MIB = 1024 };
+enum { MOST_PIXELS_A_SIDE = 4096 };
 
 typedef struct flags {
     const char *game, *scene, *replay, *until, *seed, *size, *out;
@@ -45,9 +46,9 @@ static bool parse(flags *f, int argc, char **argv, tdi_exit *status) {
          .maximum = 1e12},
         {"until", "FILTER", "show the step on which this jq filter holds, within --step (default: 600)",
          .text = &f->until},
-        {"seed", "N", "seed the world (default 0)", .text = &f->seed},
+        {"seed", "N", "seed the world (default: 0)", .text = &f->seed},
         {"replay", "FILE", "show a recording instead of a scene", .text = &f->replay},
-        {"player", "N", "whose view it is (default 1)", .integer = &f->player, .minimum = 1,
+        {"player", "N", "whose view it is (default: 1)", .integer = &f->player, .minimum = 1,
          .maximum = INT32_MAX},
         TDI_JSON_OPTION(&f->json),
         {0},
@@ -146,7 +147,7 @@ static bool has_view(const shot *s, td_replay *replay, td_error *error) {
 static bool settle_step(shot *s, td_error *error) {
     flags *f = &s->flags;
     tdi_writer bytes = {.allocator = &tdi_heap};
-    bool is_read = tdi_read_file(s->recording.text, MOST_RECORDING_MIB * TDI_MIB, &bytes, error);
+    bool is_read = tdi_read_file(s->recording.text, TDI_MAX_RECORDING_MIB * TDI_MIB, &bytes, error);
     td_replay *replay = is_read ? td_replay_open(s->project->game, tdi_written(&bytes), error) : NULL;
     bool ok = replay != NULL;
     if (replay) {
@@ -183,26 +184,12 @@ static bool put_request(tdi_writer *json, shot *s, td_error *error) {
     return ok && (!json->failed || tdi_out_of_memory(error));
 }
 
-// The tool appends to its request why it failed.
-static bool run_tool(const char *tool, tdi_writer *request, td_error *error) {
-    int file = memfd_create("screenshot", MFD_CLOEXEC);
-    size_t asked = request->size;
-    bool is_sent =
-        (file >= 0 && tdi_write_all(file, tdi_written(request)) && lseek(file, 0, SEEK_SET) == 0) ||
-        tdi_fail_io(error, "write to", "node");
-    const char *words[] = {"node", "--no-warnings", tool, NULL};
-    pid_t node = is_sent ? tdi_process_start(&(tdi_launch){words, NULL, file, TOOLS_REQUEST}, error) : -1;
-    bool ok = node >= 0 && tdi_process_wait(node);
-    tdi_writer_clear(request);
-    if (!ok && node >= 0 &&
-        tdi_read_start(tdi_path_of("/proc/self/fd/%d", file).text, SIZE_MAX, request, error)) {
-        td_fail(error, TD_IO_FAILED, "%.500s",
-                request->size > asked ? tdi_written_text(request) + asked : "Node stopped");
-    }
-    if (file >= 0) {
-        close(file);
-    }
-    return ok;
+// The tool's answer is why it failed.
+static bool run_tool(const char *tool, tdi_writer *message, td_error *error) {
+    bool has_succeeded;
+    return tdi_ask_node_tool(tool, message, &has_succeeded, error) &&
+           (has_succeeded || td_fail(error, TD_IO_FAILED, "%.500s",
+                                     message->size ? tdi_written_text(message) : "Node stopped"));
 }
 
 static tdi_exit draw(shot *s) {

@@ -7,6 +7,8 @@
 // Within a game's folder: where its builds go.
 #define TDI_BUILDS ".tandem"
 
+#define TDI_MAX_SOURCE_MIB 256
+
 // Starts as `{.folder = ..., .arena = ...}`. Its files are paths from the folder.
 typedef struct tdi_sources {
     const char *folder;

@@ -104,7 +104,7 @@ static tdi_exit test(int argc, char **argv) {
     const tdi_option options[] = {
         TDI_GAME_OPTION(&folder),
         {"only", "TEXT", "run the tests with this in their names, or those of this file", .text = &s.only},
-        {"timeout", "SECONDS", "fail a test that runs longer (default 60; 0 for no limit)",
+        {"timeout", "SECONDS", "fail a test that runs longer (default: 60; 0 for no limit)",
          .integer = &s.most_seconds, .maximum = 86400},
         TDI_JSON_OPTION(&is_json),
         {0},

@@ -26,8 +26,7 @@ typedef struct tdi_viewer tdi_viewer;
 
 typedef struct tdi_devtools {
     tdi_rooms *rooms;
-    td_sink
-        recording; // If set, the main room is recorded to it, and each reload begins a new recording there.
+    td_sink recording; // If set, it takes the main room's recording, which each reload begins afresh.
     uv_timer_t timer;
     TDI_ARRAY(tdi_viewer *) viewers;
     tdi_build_news build;

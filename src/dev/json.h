@@ -1,4 +1,5 @@
-// Writing the dev socket's JSON. Each function puts a comma first, unless it starts a list or an object.
+// Writing JSON for the dev socket and the commands' reports. Each function puts a comma first, unless it
+// starts a list or an object.
 #pragma once
 
 #include "base/bytes.h"

@@ -1,8 +1,7 @@
 #include "dev/rebuilder.h"
 
 #define MS_BETWEEN_LOOKS 50
-#define REST_PER_LOOK \
-    20 // A folder with very many files is looked at for no more than a twentieth of the time.
+#define REST_PER_LOOK 20 // So looking at very many files takes at most a twentieth of the time.
 #define NS_PER_MS 1000000
 
 static void begin_look(tdi_rebuilder *r);

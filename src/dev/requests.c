@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-#define LARGEST_EXACT 9007199254740991.0
-
 typedef struct request {
     tdi_viewer *viewer;
     tdi_at at;
@@ -206,7 +204,7 @@ static bool step(const request *r) {
 
 static bool seek(const request *r) {
     double number;
-    if (!read_number(r, "step", -LARGEST_EXACT, LARGEST_EXACT, &number)) {
+    if (!read_number(r, "step", -TDI_LARGEST_EXACT, TDI_LARGEST_EXACT, &number)) {
         return false;
     }
     tdi_inspector_seek(r->inspector, llround(number));

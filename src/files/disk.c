@@ -5,6 +5,7 @@
 #include <fts.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,8 +42,28 @@ bool tdi_ends_with(const char *text, const char *ending) {
     return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
 }
 
+const char *tdi_skip_byte_order_mark(const char *text) {
+    return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
 bool tdi_fail_io(td_error *error, const char *verb, const char *path) {
     return td_fail(error, TD_IO_FAILED, "cannot %s %.300s: %s", verb, path, strerror(errno));
+}
+
+static bool refuse_size(const char *path, size_t limit, td_error *error) {
+    return td_fail(error, TD_BAD_DATA, "%.300s is larger than the limit of %zu MiB", path, limit / TDI_MIB);
+}
+
+bool tdi_check_file(const char *path, size_t limit, size_t *size, td_error *error) {
+    struct stat about;
+    if (stat(path, &about) != 0) {
+        return tdi_fail_io(error, "read", path);
+    }
+    if (size) {
+        *size = (size_t)about.st_size;
+    }
+    return (S_ISREG(about.st_mode) || td_fail(error, TD_BAD_DATA, "%.300s is not a file", path)) &&
+           ((size_t)about.st_size <= limit || refuse_size(path, limit, error));
 }
 
 bool tdi_read_start(const char *path, size_t size, tdi_writer *bytes, td_error *error) {
@@ -68,8 +89,15 @@ bool tdi_read_file(const char *path, size_t limit, tdi_writer *bytes, td_error *
     if (!is_too_large && !tdi_read_start(path, limit + 1, bytes, error)) {
         return false;
     }
-    return (!is_too_large && bytes->size - before <= limit) ||
-           td_fail(error, TD_BAD_DATA, "%.300s is larger than the limit of %zu MiB", path, limit / TDI_MIB);
+    return (!is_too_large && bytes->size - before <= limit) || refuse_size(path, limit, error);
+}
+
+bool tdi_file_holds(const char *path, td_bytes bytes) {
+    tdi_writer file = {.allocator = &tdi_heap};
+    bool holds = tdi_read_file(path, bytes.size, &file, NULL) && file.size == bytes.size &&
+                 (!file.size || memcmp(file.data, bytes.data, file.size) == 0);
+    tdi_writer_free(&file);
+    return holds;
 }
 
 bool tdi_write_all(int descriptor, td_bytes bytes) {
@@ -108,6 +136,28 @@ bool tdi_make_folders(const char *path, td_error *error) {
         *slash = '/';
     }
     return true;
+}
+
+bool tdi_update_file(const char *path, td_bytes bytes, td_error *error) {
+    return tdi_file_holds(path, bytes) ||
+           (tdi_make_folders(tdi_folder_of(path).text, error) && tdi_replace_file(path, bytes, error));
+}
+
+int tdi_lock_folder(const char *path, td_error *error) {
+    int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0 && TEMP_FAILURE_RETRY(flock(lock, LOCK_EX)) == 0) {
+        return lock;
+    }
+    tdi_fail_io(error, "lock", path);
+    tdi_unlock(lock);
+    return -1;
+}
+
+void tdi_unlock(int lock) {
+    if (lock >= 0) {
+        flock(lock, LOCK_UN); // Closing is not enough: a process that was forked meanwhile would hold it on.
+        close(lock);
+    }
 }
 
 bool tdi_add_name(tdi_names *names, tdi_arena *arena, const char *name, td_error *error) {

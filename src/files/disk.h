@@ -29,12 +29,22 @@ const char *tdi_file_name(const char *path);
 
 bool tdi_ends_with(const char *text, const char *ending);
 
+// Past the UTF-8 byte order mark with which some editors start a file.
+const char *tdi_skip_byte_order_mark(const char *text);
+
 // Fails with "cannot `verb` `path`" and the reason that errno gives. Returns false.
 bool tdi_fail_io(td_error *error, const char *verb, const char *path);
+
+// Fails unless it is a plain file of at most `limit` bytes. Opening a pipe would wait for ever. `size` may be
+// NULL.
+bool tdi_check_file(const char *path, size_t limit, size_t *size, td_error *error);
 
 // Each appends to `bytes`: the whole file, which is refused past `limit` bytes, or up to `size` of its start.
 bool tdi_read_file(const char *path, size_t limit, tdi_writer *bytes, td_error *error);
 bool tdi_read_start(const char *path, size_t size, tdi_writer *bytes, td_error *error);
+
+// Whether the file can be read, and holds exactly `bytes`.
+bool tdi_file_holds(const char *path, td_bytes bytes);
 
 // Writes all of `bytes` to an open file. On failure errno says why.
 bool tdi_write_all(int descriptor, td_bytes bytes);
@@ -44,6 +54,14 @@ bool tdi_replace_file(const char *path, td_bytes bytes, td_error *error);
 
 // Makes a folder, and those above it that are missing.
 bool tdi_make_folders(const char *path, td_error *error);
+
+// Replaces a file, and makes its folder, unless it holds `bytes` already. So a folder that is up to date may
+// be read-only, and what watches it sees no change.
+bool tdi_update_file(const char *path, td_bytes bytes, td_error *error);
+
+// Waits until no other process has the folder's lock. Returns the lock, or -1, which tdi_unlock ignores.
+int tdi_lock_folder(const char *path, td_error *error);
+void tdi_unlock(int lock);
 
 typedef TDI_ARRAY(const char *) tdi_names;
 

@@ -10,7 +10,6 @@
 
 #define SPACE " \t\r\n"
 #define NO_BREAK_SPACE "\xc2\xa0"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // ---- Places
 
@@ -141,6 +140,11 @@ bool tdi_read_text(const tdi_at *at, const char **text) {
     return !at->value || tdi_expect(at, cJSON_IsString(at->value), "a string");
 }
 
+bool tdi_read_flag(const tdi_at *at, bool *flag) {
+    *flag = at->value ? cJSON_IsTrue(at->value) : *flag;
+    return !at->value || tdi_expect(at, cJSON_IsBool(at->value), "true or false");
+}
+
 // ---- Reading a file
 
 typedef struct source {
@@ -152,8 +156,7 @@ typedef struct source {
 static bool refuse_syntax(const source *file, const char *at, const char *cause) {
     size_t line = 1;
     size_t column = 1;
-    size_t mark = strncmp(file->text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    for (const char *c = file->text + mark; c < at; c++) {
+    for (const char *c = tdi_skip_byte_order_mark(file->text); c < at; c++) {
         line += *c == '\n';
         column = *c == '\n' ? 1 : column + ((*c & 0xc0) != 0x80);
     }

@@ -8,6 +8,9 @@
 #define TDI_MAX_JSON_MIB 16
 #define TDI_MAX_JSON_DEPTH 200 // Lists and objects within each other. A scene at its own limit fits.
 
+// cJSON holds numbers as doubles, which tell whole numbers apart up to here.
+#define TDI_LARGEST_EXACT 9007199254740991.0
+
 // Parses a file, and refuses what cJSON lets through: text after the value, bytes that are not UTF-8, and a
 // key given twice. Returns NULL on failure. Free it with cJSON_Delete.
 cJSON *tdi_document_read(const char *path, td_error *error);
@@ -43,5 +46,6 @@ bool tdi_expect(const tdi_at *at, bool holds, const char *wanted);
 // Expects an object whose keys are all in `keys`, which ends with NULL.
 bool tdi_expect_keys(const tdi_at *at, const char *const *keys);
 
-// Reads a string. A member that is not there leaves `*text` as it was.
+// Each leaves its result as it was for a member that is not there.
 bool tdi_read_text(const tdi_at *at, const char **text);
+bool tdi_read_flag(const tdi_at *at, bool *flag);

@@ -1,9 +1,10 @@
 #include "files/game_block.h"
 
+#include "files/disk.h"
+
 #include <ctype.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANK " \t\f\v"
 
 // ---- C's tokens, as far as it takes to tell code from comments, strings and directives
@@ -155,7 +156,7 @@ static void put_span(tdi_writer *writer, const char *start, const char *end) {
 }
 
 bool tdi_add_to_game_block(tdi_writer *amended, const char *source, const tdi_game_addition *addition) {
-    const char *code = source + (strncmp(source, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
+    const char *code = tdi_skip_byte_order_mark(source);
     block b;
     if (!find_block(code, addition->line, &b)) {
         return false;

@@ -4,26 +4,12 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // How a binary file starts: its own header, then that of its first chunk, which is the JSON.
 typedef struct glb_header {
     char magic[4];
     uint32_t version, length, json_length, json_type;
 } glb_header;
-
-bool tdi_gltf_check_file(const char *path, size_t *size, td_error *error) {
-    struct stat about;
-    if (stat(path, &about) != 0) {
-        return tdi_fail_io(error, "read", path);
-    }
-    *size = (size_t)about.st_size;
-    if (!S_ISREG(about.st_mode)) {
-        return td_fail(error, TD_BAD_DATA, "%.300s is not a file", path);
-    }
-    return *size <= TDI_MAX_MODEL_MIB * TDI_MIB ||
-           td_fail(error, TD_BAD_DATA, "%.300s is larger than the limit of %d MiB", path, TDI_MAX_MODEL_MIB);
-}
 
 static bool refuse_version(const char *model, const char *version, td_error *error) {
     return td_fail(error, TD_BAD_DATA, "%.300s is glTF %.16s, which is not supported; export it as glTF 2",
@@ -51,7 +37,8 @@ static bool check_description(const char *model, const cJSON *root, td_error *er
 static cJSON *read_description(const char *model, tdi_writer *bytes, td_error *error) {
     size_t size = 0;
     glb_header header = {0};
-    if (!tdi_gltf_check_file(model, &size, error) || !tdi_read_start(model, sizeof header, bytes, error)) {
+    if (!tdi_check_file(model, TDI_MAX_MODEL_MIB * TDI_MIB, &size, error) ||
+        !tdi_read_start(model, sizeof header, bytes, error)) {
         return NULL;
     }
     if (bytes->size) {

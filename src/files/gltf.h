@@ -5,9 +5,6 @@
 
 #define TDI_MAX_MODEL_MIB 256 // In a model's file, and in each of its side files.
 
-// Fails unless it is a plain file within the limit.
-bool tdi_gltf_check_file(const char *path, size_t *size, td_error *error);
-
 // Appends the buffers and images that a .glb, .gltf or .vrm file names, as paths from its folder. Each has
 // its ".." parts, if any, at the start. It fails for a file that is not glTF 2, or is cut short.
 bool tdi_gltf_side_files(const char *model, tdi_names *paths, tdi_arena *arena, td_error *error);

@@ -10,8 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-#define LARGEST_EXACT 9007199254740991.0
-
 // Both take `item` whether or not it can be added, and return it or NULL.
 static cJSON *put(cJSON *object, const char *key, cJSON *item) {
     if (!cJSON_AddItemToObject(object, key, item)) {
@@ -53,8 +51,8 @@ static cJSON *describe_float(td_kind kind, td_range range) {
 static cJSON *describe_integer(const td_type *type, td_range range) {
     bool is_signed = type->kind == TD_KIND_INT;
     double past = ldexp(1, (int)type->size * 8 - is_signed);
-    cJSON *schema = describe_number("integer", is_signed ? fmax(-past, -LARGEST_EXACT) : 0,
-                                    fmin(past - 1, LARGEST_EXACT), range);
+    cJSON *schema = describe_number("integer", is_signed ? fmax(-past, -TDI_LARGEST_EXACT) : 0,
+                                    fmin(past - 1, TDI_LARGEST_EXACT), range);
     if (type->size == 8) {
         cJSON_DeleteItemFromObject(schema, "type");
         put(schema, "type", cJSON_Parse("[\"integer\", \"string\"]"));

@@ -63,7 +63,8 @@ static bool weigh_file(tdi_medium *medium, const char *path, td_error *error) {
     }
     tdi_writer file = {.allocator = &tdi_heap};
     size_t size;
-    bool ok = tdi_gltf_check_file(path, &size, error) && tdi_read_start(path, size, &file, error) &&
+    bool ok = tdi_check_file(path, TDI_MAX_MODEL_MIB * TDI_MIB, &size, error) &&
+              tdi_read_start(path, size, &file, error) &&
               (has_signature(kind, tdi_written(&file)) ||
                td_fail(error, TD_BAD_DATA, "%.300s is empty or damaged: it holds no %s that a browser reads",
                        path, tdi_media_word(kind)));

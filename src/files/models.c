@@ -91,7 +91,7 @@ static bool add_side_file(tdi_models *models, tdi_listed_model *model, const cha
         return td_fail(error, TD_IO_FAILED, "%.100s needs the file %.200s, which is missing", name,
                        file.text);
     }
-    return (tdi_gltf_check_file(file.text, &(size_t){0}, error) ||
+    return (tdi_check_file(file.text, TDI_MAX_MODEL_MIB * TDI_MIB, NULL, error) ||
             tdi_error_prefix(error, "%.100s: ", name)) &&
            tdi_add_name(&model->side_files, models->arena, file.text, error) &&
            add_asset(models, model, file.text, error);
@@ -174,10 +174,8 @@ static bool read_listing(const tdi_at *at, const char **path, bool *wants_mesh) 
     }
     tdi_at file = tdi_member(at, "file");
     tdi_at mesh = tdi_member(at, "mesh");
-    *wants_mesh = cJSON_IsTrue(mesh.value);
     return tdi_expect_keys(at, keys) && (file.value || tdi_refuse(at, "the model needs a \"file\"")) &&
-           tdi_read_text(&file, path) &&
-           (!mesh.value || tdi_expect(&mesh, cJSON_IsBool(mesh.value), "true or false"));
+           tdi_read_text(&file, path) && tdi_read_flag(&mesh, wants_mesh);
 }
 
 static bool check_is_same(const tdi_at *at, const tdi_listed_model *earlier, const char *path) {

@@ -3,6 +3,8 @@
 
 #include <tandem/base.h>
 
+#define TDI_MAX_RECORDING_MIB 1024 // In a file that a command reads.
+
 // Starts as `{.path = ...}`.
 typedef struct tdi_recorder {
     const char *path;

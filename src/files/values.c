@@ -7,9 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// cJSON holds numbers as doubles, which tell whole numbers apart up to here.
-#define LARGEST_EXACT 9007199254740991.0
-
 static bool read_number(const tdi_at *at, double largest, double *number) {
     *number = at->value->valuedouble;
     return tdi_expect(at, cJSON_IsNumber(at->value), "a number") &&
@@ -47,10 +44,10 @@ static bool read_integer(const tdi_at *at, const td_type *type, void *item) {
     }
     bool is_signed = type->kind == TD_KIND_INT;
     double past = ldexp(1, (int)type->size * 8 - is_signed);
-    if (type->size == 8 && fabs(number) > LARGEST_EXACT) {
+    if (type->size == 8 && fabs(number) > TDI_LARGEST_EXACT) {
         return tdi_refuse(at,
                           "a JSON number is exact only up to %.0f; write a larger one as a string of digits",
-                          LARGEST_EXACT);
+                          TDI_LARGEST_EXACT);
     }
     if (number >= past || number < (is_signed ? -past : 0)) {
         return tdi_refuse(at, "%.15g does not fit in %s integer of %u bits", number,

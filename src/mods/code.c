@@ -18,17 +18,6 @@ const tdi_sandbox *tdi_sandbox_open(const char *library, td_error *error) {
     return sandbox;
 }
 
-// Opening a pipe would wait for ever.
-static bool check_file(const char *path, size_t most_mib, td_error *error) {
-    struct stat about;
-    if (stat(path, &about) != 0) {
-        return tdi_fail_io(error, "read", path);
-    }
-    return (S_ISREG(about.st_mode) || td_fail(error, TD_BAD_DATA, "%.300s is not a plain file", path)) &&
-           ((size_t)about.st_size <= most_mib * TDI_MIB ||
-            td_fail(error, TD_BAD_DATA, "%.300s is larger than the limit of %zu MiB", path, most_mib));
-}
-
 bool tdi_check_mod_folder(const char *folder, td_error *error) {
     struct stat about;
     return stat(tdi_path_in(folder, TDI_MOD_MANIFEST).text, &about) == 0 ||
@@ -42,7 +31,7 @@ static bool read_files(tdi_mod_code *code, const char *folder, tdi_writer *wasm,
     tdi_path path = tdi_path_in(folder, TDI_MOD_COMPONENT);
     code->manifest_path = tdi_path_in(folder, TDI_MOD_MANIFEST);
     if (!tdi_check_mod_folder(folder, error) ||
-        !check_file(code->manifest_path.text, MOST_MANIFEST_MIB, error) ||
+        !tdi_check_file(code->manifest_path.text, MOST_MANIFEST_MIB * TDI_MIB, NULL, error) ||
         !(code->manifest = tdi_document_read(code->manifest_path.text, error))) {
         return false;
     }
@@ -53,7 +42,7 @@ static bool read_files(tdi_mod_code *code, const char *folder, tdi_writer *wasm,
                        " in '%.300s'; `tandem build --mod DIR` makes it from src/",
                        folder);
     }
-    return check_file(path.text, MOST_COMPONENT_MIB, error) &&
+    return tdi_check_file(path.text, MOST_COMPONENT_MIB * TDI_MIB, NULL, error) &&
            tdi_read_file(path.text, MOST_COMPONENT_MIB * TDI_MIB, wasm, error);
 }
 

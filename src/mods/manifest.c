@@ -7,11 +7,6 @@
 
 enum { FORMAT = 1, MOST_ARCHETYPES = 256 };
 
-bool tdi_read_flag(const tdi_at *at, bool *flag) {
-    *flag = at->value ? cJSON_IsTrue(at->value) : *flag;
-    return !at->value || tdi_expect(at, cJSON_IsBool(at->value), "true or false");
-}
-
 // It comes first: a later format may have keys that this one lacks.
 static bool check_format(const tdi_at *root) {
     tdi_at at = tdi_member(root, "format");

@@ -9,6 +9,3 @@ bool tdi_read_manifest(const tdi_mod_set *set, tdi_mod *mod, const char *name, t
 // Reads one member of "archetypes". `world` is one of the set's game, to try it in.
 bool tdi_read_archetype(const tdi_mod_set *set, tdi_mod *mod, td_world *world, const tdi_at *at,
                         tdi_archetype *archetype);
-
-// Reads true or false. A member that is not there leaves `*flag` as it was.
-bool tdi_read_flag(const tdi_at *at, bool *flag);

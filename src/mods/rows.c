@@ -97,25 +97,12 @@ bool tdi_check_mod_position(td_vec3 at, td_error *error) {
                    TD_MAX_DISTANCE);
 }
 
-static double load_number(const td_type *type, const void *item) {
-    switch (type->kind) {
-    case TD_KIND_F32:
-        return *(const float *)item;
-    case TD_KIND_F64:
-        return *(const double *)item;
-    case TD_KIND_INT:
-        return (double)(int64_t)tdi_load_integer(type, item);
-    default:
-        return (double)tdi_load_integer(type, item);
-    }
-}
-
 static bool store_number(const td_type *type, double number, void *item, td_error *error) {
     if (!isfinite(number) || (type->kind == TD_KIND_F32 && !isfinite((float)number))) {
         return td_fail(error, TD_BAD_DATA, "the number is not finite");
     }
     tdi_store_number(type, item, number);
-    return type->kind == TD_KIND_F32 || load_number(type, item) == number ||
+    return type->kind == TD_KIND_F32 || tdi_load_number(type, item) == number ||
            td_fail(error, TD_BAD_DATA, "%g is not a whole number that it can hold", number);
 }
 
@@ -207,7 +194,7 @@ void tdi_load_value(const tdi_row *row, const void *record, tdi_field_value *val
     const void *item = (const char *)record + field->offset;
     value->kind = kind_for(field);
     if (value->kind == TDI_VALUE_NUMBER) {
-        value->number = load_number(type, item);
+        value->number = tdi_load_number(type, item);
     } else if (value->kind == TDI_VALUE_BOOLEAN) {
         value->boolean = *(const bool *)item;
     } else if (value->kind == TDI_VALUE_TEXT) {

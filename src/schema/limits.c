@@ -20,21 +20,6 @@ static numbers numbers_in(const td_type *type) {
                      type->kind == TD_KIND_INT || type->kind == TD_KIND_UINT || type->kind == TD_KIND_F64};
 }
 
-static double load_number(const td_type *type, const void *item) {
-    if (type->kind == TD_KIND_F32) {
-        float value;
-        memcpy(&value, item, sizeof value);
-        return value;
-    }
-    if (type->kind == TD_KIND_F64) {
-        double value;
-        memcpy(&value, item, sizeof value);
-        return value;
-    }
-    uint64_t value = tdi_load_integer(type, item);
-    return type->kind == TD_KIND_INT ? (double)(int64_t)value : (double)value;
-}
-
 static bool check_number(const td_field *field, const td_type *type, double value, td_error *error) {
     if (!isfinite(value)) {
         return td_fail(error, TD_BAD_DATA, "is not a finite number");
@@ -66,7 +51,7 @@ static bool check_item(const td_field *field, const char *item, td_error *error)
     }
     numbers parts = numbers_in(type);
     for (uint32_t i = 0; i < parts.count; i++) {
-        if (!check_number(field, parts.type, load_number(parts.type, item + (size_t)i * parts.type->size),
+        if (!check_number(field, parts.type, tdi_load_number(parts.type, item + (size_t)i * parts.type->size),
                           error)) {
             return false;
         }
@@ -110,7 +95,7 @@ static void quantise_item(const td_field *field, char *item) {
     }
     numbers parts = numbers_in(field->type);
     for (uint32_t i = 0; i < parts.count; i++, item += parts.type->size) {
-        double value = load_number(parts.type, item);
+        double value = tdi_load_number(parts.type, item);
         double wanted = quantised(field, value);
         // Storing an integer that is already right could cost it the bits that a double lacks.
         if (wanted != value || wanted == 0) {

@@ -81,6 +81,21 @@ void tdi_store_integer(const td_type *type, void *item, uint64_t value) {
     memcpy(item, &value, type->size);
 }
 
+double tdi_load_number(const td_type *type, const void *item) {
+    if (type->kind == TD_KIND_F32) {
+        float value;
+        memcpy(&value, item, sizeof value);
+        return value;
+    }
+    if (type->kind == TD_KIND_F64) {
+        double value;
+        memcpy(&value, item, sizeof value);
+        return value;
+    }
+    uint64_t value = tdi_load_integer(type, item);
+    return type->kind == TD_KIND_INT ? (double)(int64_t)value : (double)value;
+}
+
 void tdi_store_number(const td_type *type, void *item, double value) {
     if (type->kind == TD_KIND_F64) {
         memcpy(item, &value, sizeof value);

@@ -57,7 +57,8 @@ static inline size_t tdi_item_offset(const td_field *field, uint32_t i) {
 uint64_t tdi_load_integer(const td_type *type, const void *item);
 void tdi_store_integer(const td_type *type, void *item, uint64_t value);
 
-// Stores a number in an item of any numeric kind, rounded and held to what the type can hold.
+// An item of any numeric kind. A number that is stored is rounded, and held to what the type can hold.
+double tdi_load_number(const td_type *type, const void *item);
 void tdi_store_number(const td_type *type, void *item, double value);
 
 // A string item. NULL reads as "".

@@ -13,8 +13,7 @@
 static const tdi_hazard hazards[] = {
     {"clock", "reads the wall clock, which no replay repeats", "use step->number, step->dt and td_steps",
      " time clock clock_gettime gettimeofday timespec_get ftime times getrusage rdtsc rdtscp "
-     "readcyclecounter "
-     "readsteadycounter "},
+     "readcyclecounter readsteadycounter "},
     {"clock", "depends on the machine's time zone", "count time in steps, with step->number and td_steps",
      " localtime localtime_r mktime ctime ctime_r tzset "},
     {"clock", "stops the whole room on the wall clock",
@@ -23,8 +22,7 @@ static const tdi_hazard hazards[] = {
     {"random", "belongs to a random stream that snapshots and replays do not hold",
      "use td_random_below, td_random_between or td_random_bits",
      " rand srand rand_r random srandom random_r srandom_r initstate setstate drand48 erand48 lrand48 "
-     "nrand48 "
-     "mrand48 jrand48 srand48 seed48 lcong48 drand48_r lrand48_r mrand48_r arc4random arc4random_buf "
+     "nrand48 mrand48 jrand48 srand48 seed48 lcong48 drand48_r lrand48_r mrand48_r arc4random arc4random_buf "
      "arc4random_uniform getrandom getentropy rdrand rdseed "},
     MATHS("use td_sin", " sin "),
     MATHS("use td_cos", " cos "),
@@ -42,8 +40,7 @@ static const tdi_hazard hazards[] = {
     MATHS("write it with td_exp and td_log", " sinh cosh tanh asinh acosh atanh "),
     MATHS("use a const table, or write it with + - * / and the functions of <tandem/math.h>",
           " erf erfc tgamma lgamma gamma j0 j1 jn y0 y1 yn cexp clog cpow csqrt csin ccos ctan casin cacos "
-          "catan "
-          "csinh ccosh ctanh casinh cacosh catanh "),
+          "catan csinh ccosh ctanh casinh cacosh catanh "),
     {"maths", "has 64 bits of precision in the room and 113 on the page", "use double",
      " " TDI_LONG_DOUBLE " "},
     {"maths", "changes the rounding for every room in the process, and WebAssembly has no such switch",
@@ -54,8 +51,8 @@ static const tdi_hazard hazards[] = {
      "put the value in a trait, a plugin's options or a scene's props",
      " getenv secure_getenv environ getpid getppid gettid getuid gethostname uname getcwd sysconf setlocale "
      "pthread_self thrd_current fopen fopen64 freopen open open64 openat opendir stat access read pread "
-     "fread "
-     "fgets fgetc getc getchar getline scanf fscanf stdin system popen dlopen socket connect recv recvfrom "},
+     "fread fgets fgetc getc getchar getline scanf fscanf stdin system popen dlopen socket connect recv "
+     "recvfrom "},
     {"outside", "runs code in an order that no replay repeats",
      "do the work in a system, spread over several steps if it is long", " pthread_create thrd_create fork "},
     {"outside", "cannot run on the page", "write it in C", " " TDI_INLINE_ASSEMBLY " "},

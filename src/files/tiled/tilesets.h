@@ -12,8 +12,7 @@ typedef struct tdi_tile {
     tdi_at entry;              // What the tileset says of it. Most tiles have no value here.
     double width, height;      // Before it is flipped.
     double offset_x, offset_y; // By which it is drawn out of place.
-    double anchor_x,
-        anchor_y; // The point that an object's position gives, from 0, 0 at its top left to 1, 1.
+    double anchor_x, anchor_y; // What an object's position gives, from 0, 0 at its top left to 1, 1.
 } tdi_tile;
 
 bool tdi_read_tilesets(tdi_tiled *map, const tdi_at *list);

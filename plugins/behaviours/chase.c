@@ -100,8 +100,8 @@ static td_vec3 homing(const tdi_terrain *terrain, tdi_course *course, td_vec3 fr
                       float stride) {
     float ahead = fminf(stride + terrain->build.radius / 4, td_v3_length(offset));
     td_vec3 next = td_v3_add(from, td_v3_scale(td_v3_normalize(offset), ahead));
-    tdi_footing footing;
-    if (tdi_find_footing(terrain, (tdi_footing){from, 0}, next, ahead, &footing) != TDI_GROUND_MISSING ||
+    tdi_foothold foothold;
+    if (tdi_find_foothold(terrain, (tdi_foothold){from, 0}, next, ahead, &foothold) != TDI_GROUND_MISSING ||
         !TD_GET(terrain->world, terrain->walker, td_sensors).ground) {
         return offset;
     }

@@ -85,8 +85,8 @@ static void promptInteractables(const td_step *step) {
         }
     }
     TD_ADD(world, usable, td_prompting);
-    tdi_notify_span(step, (tdi_span){TD_TRAIT_OF(td_interact), TD_TRAIT_OF(td_prompting),
-                                     TD_TRAIT_OF(td_interact_prompt), "show", "hide"});
+    tdi_notify_span(step, (tdi_callback_span){TD_TRAIT_OF(td_interact), TD_TRAIT_OF(td_prompting),
+                                              TD_TRAIT_OF(td_interact_prompt), "show", "hide"});
 }
 
 static void draw_prompt(td_view *view) {

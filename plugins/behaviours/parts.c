@@ -28,7 +28,7 @@ bool tdi_descends_from(td_world *world, td_entity entity, td_entity ancestor) {
     return false;
 }
 
-static void notify_each(const td_step *step, tdi_span span, td_match match, const char *callback) {
+static void notify_each(const td_step *step, tdi_callback_span span, td_match match, const char *callback) {
     td_walk walk;
     td_walk_begin(&walk, step->world, &(td_term){.match = match, .trait = span.tag}, 1);
     for (td_entity entity; td_walk_next(&walk, &entity);) {
@@ -37,7 +37,7 @@ static void notify_each(const td_step *step, tdi_span span, td_match match, cons
 }
 
 // A client binds a streamed entity to its node, and so to its callbacks, only as its first step there ends.
-static void spare_arrivals(td_world *world, tdi_span span) {
+static void spare_arrivals(td_world *world, tdi_callback_span span) {
     td_walk walk;
     td_walk_begin(&walk, world, &(td_term){.match = TD_MATCH_ADDED, .trait = span.cause}, 1);
     for (td_entity entity; td_walk_next(&walk, &entity);) {
@@ -45,7 +45,7 @@ static void spare_arrivals(td_world *world, tdi_span span) {
     }
 }
 
-void tdi_notify_span(const td_step *step, tdi_span span) {
+void tdi_notify_span(const td_step *step, tdi_callback_span span) {
     if (td_world_role(step->world) == TD_ROLE_CLIENT) {
         spare_arrivals(step->world, span);
     }

@@ -29,12 +29,12 @@ bool tdi_descends_from(td_world *world, td_entity entity, td_entity ancestor);
 
 // Runs the callbacks of a Client behaviour for the entities that lost a local tag, and then for those that
 // gained it. The system calls it once a step, when it has set its tags.
-typedef struct tdi_span {
+typedef struct tdi_callback_span {
     const td_trait *cause; // The trait that earns an entity the tag.
     const td_trait *tag, *behaviour;
     const char *begins, *ends;
-} tdi_span;
-void tdi_notify_span(const td_step *step, tdi_span span);
+} tdi_callback_span;
+void tdi_notify_span(const td_step *step, tdi_callback_span span);
 
 static inline td_vec3 tdi_position_of(td_world *world, td_entity entity) {
     return TD_GET(world, entity, td_transform).position;

@@ -60,7 +60,7 @@ static float estimate(td_vec3 from, td_vec3 to) {
     return x > z ? x + 0.4142F * z : z + 0.4142F * x;
 }
 
-static void offer(tdi_search *search, tdi_spot_id parent, tdi_exit exit, float cost) {
+static void offer(tdi_search *search, tdi_spot_id parent, tdi_spot_exit exit, float cost) {
     tdi_spot *spot = &search->survey.spots[exit.to];
     bool is_new = spot->search != search->number;
     if (!is_new && (spot->heap_slot == VISITED || spot->cost <= cost)) {
@@ -71,7 +71,7 @@ static void offer(tdi_search *search, tdi_spot_id parent, tdi_exit exit, float c
     spot->is_landing = exit.is_drop;
     spot->is_below_drop = exit.is_drop || search->survey.spots[parent].is_below_drop;
     spot->cost = cost;
-    spot->priority = cost + HASTE * estimate(spot->footing.position, search->errand.goal);
+    spot->priority = cost + HASTE * estimate(spot->foothold.position, search->errand.goal);
     sift_up(search, is_new ? search->heap_count++ : spot->heap_slot, exit.to);
 }
 
@@ -80,10 +80,10 @@ static void offer_first_spots(tdi_search *search, const tdi_terrain *terrain) {
     int32_t x = (int32_t)roundf(from.x / terrain->spacing), z = (int32_t)roundf(from.z / terrain->spacing);
     for (int32_t i = 0; i < 9; i++) {
         tdi_spot_id id =
-            tdi_survey_spot(&search->survey, terrain, x + i % 3 - 1, z + i / 3 - 1, (tdi_footing){from, 0});
-        td_vec3 at = search->survey.spots[id].footing.position;
+            tdi_survey_spot(&search->survey, terrain, x + i % 3 - 1, z + i / 3 - 1, (tdi_foothold){from, 0});
+        td_vec3 at = search->survey.spots[id].foothold.position;
         if (id && tdi_sweep(terrain, from, at, TDI_LENIENT) == 1) {
-            offer(search, 0, (tdi_exit){id, false}, td_v3_distance(from, at));
+            offer(search, 0, (tdi_spot_exit){id, false}, td_v3_distance(from, at));
         }
     }
 }
@@ -123,7 +123,7 @@ void tdi_search_begin(tdi_search *search, const tdi_terrain *terrain, tdi_errand
 // A walker falls only to arrive, never to get nearer: there may be no way back up.
 static void judge(tdi_search *search, const tdi_terrain *terrain, tdi_spot_id id) {
     const tdi_spot *spot = &search->survey.spots[id];
-    td_vec3 at = spot->footing.position;
+    td_vec3 at = spot->foothold.position;
     float distance = td_v3_distance(at, search->errand.goal);
     search->has_arrived = distance <= search->errand.reach && tdi_sees(terrain, at, search->errand.goal);
     if (search->has_arrived || (distance < search->nearest_distance && !spot->is_below_drop)) {
@@ -139,12 +139,12 @@ static void visit(tdi_search *search, const tdi_terrain *terrain, tdi_spot_id id
     *terrain->effort -= VISIT_EFFORT;
     search->visited++;
     judge(search, terrain, id);
-    tdi_exit exits[TDI_DIRECTIONS];
+    tdi_spot_exit exits[TDI_DIRECTIONS];
     tdi_survey_exits(&search->survey, terrain, id, exits);
     const tdi_spot *spots = search->survey.spots;
     for (int i = 0; i < TDI_DIRECTIONS; i++) {
         if (exits[i].to) {
-            float length = td_v3_distance(spots[id].footing.position, spots[exits[i].to].footing.position);
+            float length = td_v3_distance(spots[id].foothold.position, spots[exits[i].to].foothold.position);
             offer(search, id, exits[i], spots[id].cost + length + (exits[i].is_drop ? DROP_COST : 0));
         }
     }
@@ -171,7 +171,7 @@ static void trace(tdi_search *search, tdi_way *way) {
         const tdi_spot *spot = &spots[line[i]];
         if (i == 0 || i == length - 1 || is_corner(&spots[line[i + 1]], spot, &spots[line[i - 1]])) {
             way->drops |= (uint32_t)spot->is_landing << way->count;
-            way->corners[way->count++] = spot->footing.position;
+            way->corners[way->count++] = spot->foothold.position;
         }
     }
 }

@@ -10,7 +10,7 @@ enum { TDI_MAX_SPOTS = 24576, TDI_SURVEY_SIDE = 128, TDI_MAX_BUILDS = 16, TDI_DI
 typedef uint16_t tdi_spot_id;
 
 typedef struct tdi_spot {
-    tdi_footing footing; // If the ground is not firm, at the height from which it was tried.
+    tdi_foothold foothold; // If the ground is not firm, at the height from which it was tried.
     int32_t x, z;
     tdi_spot_id next; // In its bucket.
     uint8_t build, ground;
@@ -41,13 +41,13 @@ bool tdi_survey_choose(tdi_survey *survey, const tdi_build *build);
 
 // The firm spot in a column that a walker could step to from `from`, or 0.
 tdi_spot_id tdi_survey_spot(tdi_survey *survey, const tdi_terrain *terrain, int32_t x, int32_t z,
-                            tdi_footing from);
+                            tdi_foothold from);
 
-typedef struct tdi_exit {
+typedef struct tdi_spot_exit {
     tdi_spot_id to;
     bool is_drop;
-} tdi_exit;
+} tdi_spot_exit;
 
 // Where a walker can go from a spot, in each direction.
 void tdi_survey_exits(tdi_survey *survey, const tdi_terrain *terrain, tdi_spot_id from,
-                      tdi_exit exits[TDI_DIRECTIONS]);
+                      tdi_spot_exit exits[TDI_DIRECTIONS]);

@@ -48,12 +48,12 @@ static td_hit cast_down(const tdi_terrain *terrain, td_vec3 from, float distance
     return cast_ray(terrain, from, td_v3(0, -terrain->build.up, 0), distance);
 }
 
-float tdi_allowed_rise(const tdi_terrain *terrain, tdi_footing a, tdi_footing b, float distance) {
+float tdi_allowed_rise(const tdi_terrain *terrain, tdi_foothold a, tdi_foothold b, float distance) {
     return fmaxf(terrain->build.step_height, distance * fmaxf(a.slope, b.slope)) + SKIN / 2;
 }
 
-tdi_ground tdi_find_footing(const tdi_terrain *terrain, tdi_footing from, td_vec3 to, float distance,
-                            tdi_footing *found) {
+tdi_ground tdi_find_foothold(const tdi_terrain *terrain, tdi_foothold from, td_vec3 to, float distance,
+                             tdi_foothold *found) {
     const tdi_build *build = &terrain->build;
     float span = fmaxf(build->step_height, fminf(distance * build->steepest, build->height)) + SKIN;
     td_vec3 top = raised(terrain, td_v3(to.x, from.position.y, to.z), span);
@@ -66,7 +66,7 @@ tdi_ground tdi_find_footing(const tdi_terrain *terrain, tdi_footing from, td_vec
     if (hit.distance == 0 || upright <= 0 || run > upright * build->steepest + SKIN / 10) {
         return TDI_GROUND_BLOCKED;
     }
-    *found = (tdi_footing){raised(terrain, top, -hit.distance), run / upright};
+    *found = (tdi_foothold){raised(terrain, top, -hit.distance), run / upright};
     float rise = span - hit.distance;
     if (fabsf(rise) <= tdi_allowed_rise(terrain, from, *found, distance)) {
         return TDI_GROUND_FIRM;
@@ -80,14 +80,14 @@ bool tdi_find_below(const tdi_terrain *terrain, td_vec3 point, float depth, td_v
     return !td_is_none(hit.entity);
 }
 
-static td_volume trunk(const tdi_terrain *terrain, tdi_footing at, float radius) {
+static td_volume trunk(const tdi_terrain *terrain, tdi_foothold at, float radius) {
     float bottom = fmaxf(terrain->build.step_height, radius * at.slope) + SKIN;
     float length = fmaxf(terrain->build.height - SKIN - bottom, SKIN);
     return *TD_VOLUME(.shape = TD_COLLIDER_CYLINDER, .extent = {2 * radius, length, 2 * radius},
                       .position = raised(terrain, at.position, bottom + length / 2));
 }
 
-bool tdi_fits(const tdi_terrain *terrain, tdi_footing at) {
+bool tdi_fits(const tdi_terrain *terrain, tdi_foothold at) {
     td_volume volume = trunk(terrain, at, terrain->build.radius);
     *terrain->effort -= OVERLAP_EFFORT;
     return td_overlap(terrain->world, &volume, TD_BODY_FILTER(.like = terrain->walker), NULL, 0) == 0;
@@ -102,7 +102,7 @@ float tdi_sweep(const tdi_terrain *terrain, td_vec3 from, td_vec3 to, tdi_care c
     }
     float radius = terrain->build.radius * (care == TDI_STRICT ? 0.95F : 0.6F);
     td_volume volume =
-        trunk(terrain, (tdi_footing){from, fminf(fabsf(way.y) / level, terrain->build.steepest)}, radius);
+        trunk(terrain, (tdi_foothold){from, fminf(fabsf(way.y) / level, terrain->build.steepest)}, radius);
     *terrain->effort -= SWEEP_EFFORT;
     float length = td_v3_length(way);
     td_hit hit = td_cast_shape(terrain->world, &volume, way, length, TD_BODY_FILTER(.like = terrain->walker));
@@ -115,12 +115,12 @@ bool tdi_sees(const tdi_terrain *terrain, td_vec3 from, td_vec3 to) {
     return distance < SKIN || td_is_none(cast_ray(terrain, eye, td_v3_sub(to, from), distance).entity);
 }
 
-// Trying both sides of the line finds a brink that it would only clip between two footings.
-static tdi_ground find_both_feet(const tdi_terrain *terrain, tdi_footing from, td_vec3 to, td_vec3 side,
-                                 tdi_care care, tdi_footing *found) {
-    tdi_footing left = from, right = from;
-    tdi_ground under_left = tdi_find_footing(terrain, from, td_v3_sub(to, side), terrain->spacing, &left);
-    tdi_ground under_right = tdi_find_footing(terrain, from, td_v3_add(to, side), terrain->spacing, &right);
+// Trying both sides of the line finds a brink that it would only clip between two footholds.
+static tdi_ground find_both_feet(const tdi_terrain *terrain, tdi_foothold from, td_vec3 to, td_vec3 side,
+                                 tdi_care care, tdi_foothold *found) {
+    tdi_foothold left = from, right = from;
+    tdi_ground under_left = tdi_find_foothold(terrain, from, td_v3_sub(to, side), terrain->spacing, &left);
+    tdi_ground under_right = tdi_find_foothold(terrain, from, td_v3_add(to, side), terrain->spacing, &right);
     bool has_left = under_left == TDI_GROUND_FIRM, has_right = under_right == TDI_GROUND_FIRM;
     if (care == TDI_STRICT ? !has_left || !has_right : !has_left && !has_right) {
         return has_left ? under_right : under_left;
@@ -145,9 +145,9 @@ tdi_line_end tdi_walk_line(const tdi_terrain *terrain, td_vec3 from, td_vec3 to,
     float strides = ceilf(td_v3_length(way) / terrain->spacing);
     td_vec3 side = td_v3_scale(td_v3_normalize(td_v3(-way.z, 0, way.x)), terrain->build.radius / 2);
     tdi_line_end end = {from, strides > MOST_FOOTINGS ? TDI_GROUND_BLOCKED : TDI_GROUND_FIRM};
-    tdi_footing at = {from, 0};
+    tdi_foothold at = {from, 0};
     for (int i = 1; (float)i <= strides && i <= MOST_FOOTINGS; i++) {
-        tdi_footing next = at;
+        tdi_foothold next = at;
         tdi_ground ground = find_both_feet(terrain, at, td_v3_add(from, td_v3_scale(way, (float)i / strides)),
                                            side, care, &next);
         if (ground != TDI_GROUND_FIRM) {

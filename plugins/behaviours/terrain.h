@@ -23,23 +23,23 @@ tdi_terrain tdi_terrain_for(td_world *world, td_entity walker, int *effort);
 
 typedef enum tdi_ground { TDI_GROUND_FIRM, TDI_GROUND_BLOCKED, TDI_GROUND_MISSING } tdi_ground;
 
-typedef struct tdi_footing {
+typedef struct tdi_foothold {
     td_vec3 position;
     float slope; // As `steepest` is.
-} tdi_footing;
+} tdi_foothold;
 
-// The most that the ground may rise or fall between two footings `distance` apart.
-float tdi_allowed_rise(const tdi_terrain *terrain, tdi_footing a, tdi_footing b, float distance);
+// The most that the ground may rise or fall between two footholds `distance` apart.
+float tdi_allowed_rise(const tdi_terrain *terrain, tdi_foothold a, tdi_foothold b, float distance);
 
 // Finds the ground at `to`, whose height is ignored, for a walker who comes from `from`, `distance` away.
-tdi_ground tdi_find_footing(const tdi_terrain *terrain, tdi_footing from, td_vec3 to, float distance,
-                            tdi_footing *found);
+tdi_ground tdi_find_foothold(const tdi_terrain *terrain, tdi_foothold from, td_vec3 to, float distance,
+                             tdi_foothold *found);
 
 // Finds the first surface up to `depth` metres below `point`.
 bool tdi_find_below(const tdi_terrain *terrain, td_vec3 point, float depth, td_vec3 *found);
 
 // Whether there is room for the walker to stand there.
-bool tdi_fits(const tdi_terrain *terrain, tdi_footing at);
+bool tdi_fits(const tdi_terrain *terrain, tdi_foothold at);
 
 // A strict walk keeps clear of walls and brinks. A lenient one may brush them, as a planned way does.
 typedef enum tdi_care { TDI_STRICT, TDI_LENIENT } tdi_care;

@@ -19,8 +19,8 @@ static void watchTriggers(const td_step *step) {
             TD_ADD(world, it.entity, td_entered);
         }
     }
-    tdi_notify_span(step, (tdi_span){TD_TRAIT_OF(td_trigger), TD_TRAIT_OF(td_entered),
-                                     TD_TRAIT_OF(td_trigger), "enter", "exit"});
+    tdi_notify_span(step, (tdi_callback_span){TD_TRAIT_OF(td_trigger), TD_TRAIT_OF(td_entered),
+                                              TD_TRAIT_OF(td_trigger), "enter", "exit"});
 }
 
 void tdi_list_trigger(td_builder *b) {

@@ -20,7 +20,7 @@ static const tdi_store *colliders_of(const td_world *world) {
                : NULL;
 }
 
-static void bound_collider(td_world *world, td_entity entity, tdi_outline *bounds) {
+static void bound_collider(td_world *world, td_entity entity, tdi_atlas_outline *bounds) {
     td_collider collider = TD_GET(world, entity, td_collider);
     tdi_model model;
     if (tdi_is_primitive(collider.shape)) {
@@ -42,7 +42,7 @@ static uint64_t bound_block(tdi_atlas *atlas, const tdi_ledger *ledger, const td
     for (uint32_t bit = 0; bit < TDI_BLOCK_SLOTS; bit++) {
         td_entity entity = alive >> bit & 1 ? tdi_entity_at(world, first + bit) : TD_NONE;
         td_interest interest = TD_GET(world, entity, td_interest);
-        tdi_outline bounds = {.reach = interest.reach > 0 ? interest.reach : 0};
+        tdi_atlas_outline bounds = {.reach = interest.reach > 0 ? interest.reach : 0};
         if (solid >> bit & 1) {
             bound_collider(world, entity, &bounds);
         }
@@ -58,7 +58,7 @@ static uint64_t bound_block(tdi_atlas *atlas, const tdi_ledger *ledger, const td
     return changed;
 }
 
-static float distance_to_bounds(const tdi_outline *bounds, td_transform transform, td_vec3 point) {
+static float distance_to_bounds(const tdi_atlas_outline *bounds, td_transform transform, td_vec3 point) {
     td_vec3 local = td_quat_rotate(td_quat_inverse(transform.rotation), td_v3_sub(point, transform.position));
     local = td_v3_sub(local, bounds->centre);
     td_vec3 out = td_v3_sub(td_v3(fabsf(local.x), fabsf(local.y), fabsf(local.z)), bounds->half);

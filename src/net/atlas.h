@@ -11,10 +11,10 @@
 #include "net/plan.h"
 
 // A collider's box in its entity's frame, and td_interest's reach.
-typedef struct tdi_outline {
+typedef struct tdi_atlas_outline {
     td_vec3 centre, half;
     float reach;
-} tdi_outline;
+} tdi_atlas_outline;
 
 typedef struct tdi_atlas_block {
     uint64_t always;
@@ -30,8 +30,8 @@ typedef struct tdi_atlas {
     uint64_t look;
     bool follows_on; // `stirred` tells all that differs from the frame before, and no parent has changed.
     TDI_ARRAY(tdi_atlas_block) blocks;
-    TDI_ARRAY(uint64_t) unsure;      // By block: those that are stirred or restless.
-    TDI_ARRAY(tdi_outline) outlines; // By slot, as are the next two.
+    TDI_ARRAY(uint64_t) unsure;            // By block: those that are stirred or restless.
+    TDI_ARRAY(tdi_atlas_outline) outlines; // By slot, as are the next two.
     TDI_ARRAY(float) extents;
     TDI_ARRAY(uint32_t) places; // In `still`.
 

@@ -102,7 +102,7 @@ static void replay(tdi_rollback *rollback, int64_t from, int64_t to) {
         } else {
             note_given(rollback, step, number);
         }
-        tdi_replay_step(world);
+        tdi_run_replayed_step(world);
         note_state(rollback, step);
     }
     tdi_end_replay(world);

@@ -86,9 +86,10 @@ static uint64_t order_of(td_entity entity) {
     return (uint64_t)entity.index << 32 | entity.generation;
 }
 
-static void note_turn(const review *r, tdi_turn_list *turns, uint32_t number) {
+static void note_turn(const review *r, tdi_touch_turn_list *turns, uint32_t number) {
     const tdi_touch *touch = &r->graph->open.items[number];
-    if (!TDI_PUSH(&r->world->allocator, turns, (tdi_turn){order_of(touch->a), order_of(touch->b), number})) {
+    if (!TDI_PUSH(&r->world->allocator, turns,
+                  (tdi_touch_turn){order_of(touch->a), order_of(touch->b), number})) {
         tdi_world_out_of_memory(r->world);
     }
 }
@@ -119,13 +120,13 @@ static void end_touch(const review *r, tdi_pair *pair) {
 }
 
 static int compare_turns(const void *first, const void *second) {
-    const tdi_turn *x = first, *y = second;
+    const tdi_touch_turn *x = first, *y = second;
     return x->a != y->a ? (x->a > y->a) - (x->a < y->a) : (x->b > y->b) - (x->b < y->b);
 }
 
-static void emit(const td_step *step, tdi_touch_graph *graph, tdi_turn_list *turns, bool began) {
+static void emit(const td_step *step, tdi_touch_graph *graph, tdi_touch_turn_list *turns, bool began) {
     if (turns->count > 1) {
-        qsort(turns->items, turns->count, sizeof(tdi_turn), compare_turns);
+        qsort(turns->items, turns->count, sizeof(tdi_touch_turn), compare_turns);
     }
     for (uint32_t i = 0; i < turns->count; i++) {
         const tdi_touch *touch = &graph->open.items[turns->items[i].touch];

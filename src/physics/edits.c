@@ -14,7 +14,7 @@ static void note_change(tdi_space *space, const tdi_summary *body) {
     if (!(body->role & (TDI_ROLE_FIXED | TDI_ROLE_MOVING))) {
         return;
     }
-    tdi_changes *changes = &space->changes[body->role == TDI_ROLE_FIXED ? TD_FIXED : TD_KINEMATIC];
+    tdi_solid_changes *changes = &space->changes[body->role == TDI_ROLE_FIXED ? TD_FIXED : TD_KINEMATIC];
     tdi_bounds *last = changes->count ? &changes->boxes[changes->count - 1] : NULL;
     if (last && (changes->count == TDI_MAX_CHANGES || tdi_bounds_meet(*last, body->bounds))) {
         *last = tdi_join_bounds(*last, body->bounds);
@@ -57,7 +57,7 @@ void tdi_edit_body(td_world *world, tdi_space *space, td_entity entity, tdi_body
 }
 
 void tdi_announce_changes(const td_step *step, tdi_space *space, td_collider_kind kind) {
-    tdi_changes *changes = &space->changes[kind];
+    tdi_solid_changes *changes = &space->changes[kind];
     for (uint32_t i = 0; i < changes->count; i++) {
         // Adding 0 leaves one zero where fminf may give either.
         td_vec3 zero = {0, 0, 0};

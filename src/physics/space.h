@@ -15,15 +15,15 @@ typedef struct tdi_layer_table {
 } tdi_layer_table;
 
 // Where solids of one kind have changed, not yet announced.
-typedef struct tdi_changes {
+typedef struct tdi_solid_changes {
     uint32_t count;
     tdi_bounds boxes[TDI_MAX_CHANGES];
-} tdi_changes;
+} tdi_solid_changes;
 
 typedef struct tdi_space {
     tdi_rapier *rapier;
     tdi_layer_table layers;
-    tdi_changes changes[TD_KINEMATIC + 1]; // Empty between steps.
+    tdi_solid_changes changes[TD_KINEMATIC + 1]; // Empty between steps.
 
     // A restore zeroes these.
     td_reader *reader;   // Through which bodies.c sees the traits, once it has been looked up.

@@ -58,18 +58,18 @@ typedef struct tdi_touch_graph {
 } tdi_touch_graph;
 
 // A touch that began or ended in this step, with the keys that order the events.
-typedef struct tdi_turn {
+typedef struct tdi_touch_turn {
     uint64_t a, b;
     uint32_t touch;
-} tdi_turn;
+} tdi_touch_turn;
 
-typedef TDI_ARRAY(tdi_turn) tdi_turn_list;
+typedef TDI_ARRAY(tdi_touch_turn) tdi_touch_turn_list;
 
 typedef struct tdi_touches {
     tdi_touch_graph graph;
-    tdi_touch_graph spare;      // Where a restore is prepared.
-    tdi_turn_list ended, begun; // Room for a step's work.
-    uint64_t visits;            // How often a body or a pair has been looked at.
+    tdi_touch_graph spare;            // Where a restore is prepared.
+    tdi_touch_turn_list ended, begun; // Room for a step's work.
+    uint64_t visits;                  // How often a body or a pair has been looked at.
 } tdi_touches;
 
 // Gives a world that has just been made its empty graph.

@@ -8,8 +8,8 @@
 #define CHECK_SIZE sizeof(uint64_t)
 
 // A save's tree is a record whose fields are its traits.
-static bool take_traits(tdi_grove *grove, td_bytes save, tdi_node *traits, td_error *error) {
-    *traits = (tdi_node){.tag = TDI_TAG_RECORD};
+static bool take_traits(tdi_grove *grove, td_bytes save, tdi_tree_node *traits, td_error *error) {
+    *traits = (tdi_tree_node){.tag = TDI_TAG_RECORD};
     if (!save.size) {
         return true;
     }
@@ -27,7 +27,7 @@ static bool take_traits(tdi_grove *grove, td_bytes save, tdi_node *traits, td_er
     while (cursor.left) {
         const char *name = tdi_take_string(&cursor);
         uint32_t version = (uint32_t)tdi_take_varint(&cursor);
-        tdi_node *trait = tdi_tree_take(grove, &cursor);
+        tdi_tree_node *trait = tdi_tree_take(grove, &cursor);
         if (grove->failed) {
             return tdi_out_of_memory(error);
         }
@@ -39,7 +39,7 @@ static bool take_traits(tdi_grove *grove, td_bytes save, tdi_node *traits, td_er
 }
 
 // Reading converts what it can, so the values are written back and compared with what was stored.
-static bool read_whole(tdi_grove *grove, const tdi_node *stored, const td_trait *trait, td_props *props,
+static bool read_whole(tdi_grove *grove, const tdi_tree_node *stored, const td_trait *trait, td_props *props,
                        td_error *error) {
     *props = tdi_tree_read(grove, stored, trait);
     const char *lost =
@@ -54,31 +54,32 @@ static bool read_whole(tdi_grove *grove, const tdi_node *stored, const td_trait 
 
 // ---- Migrating
 
-static void rename_field(tdi_node *record, const char *from, const char *to) {
-    tdi_node *field = tdi_tree_find(record, from);
+static void rename_field(tdi_tree_node *record, const char *from, const char *to) {
+    tdi_tree_node *field = tdi_tree_find(record, from);
     if (field && strcmp(from, to) != 0) {
         tdi_tree_remove(record, to);
         field->name = to;
     }
 }
 
-static void rename_path(tdi_node *trait, const char *path, const char *to) {
+static void rename_path(tdi_tree_node *trait, const char *path, const char *to) {
     size_t length = strcspn(path, ".");
     if (!path[length]) {
         rename_field(trait, path, to);
         return;
     }
-    for (const tdi_node *field = trait->first; field; field = field->next) {
+    for (const tdi_tree_node *field = trait->first; field; field = field->next) {
         if (field->tag != TDI_TAG_ITEMS || strncmp(field->name, path, length) != 0 || field->name[length]) {
             continue;
         }
-        for (tdi_node *item = field->first; item && item->tag == TDI_TAG_RECORD; item = item->next) {
+        for (tdi_tree_node *item = field->first; item && item->tag == TDI_TAG_RECORD; item = item->next) {
             rename_field(item, path + length + 1, to);
         }
     }
 }
 
-static bool convert(tdi_grove *grove, tdi_node *trait, const td_migration_def *migration, td_error *error) {
+static bool convert(tdi_grove *grove, tdi_tree_node *trait, const td_migration_def *migration,
+                    td_error *error) {
     td_props before = {0};
     if (migration->convert && !read_whole(grove, trait, migration->before, &before, error)) {
         return false;
@@ -89,7 +90,7 @@ static bool convert(tdi_grove *grove, tdi_node *trait, const td_migration_def *m
     if (migration->convert) {
         TDI_RECORD(after, migration->after);
         migration->convert(before.record, after);
-        for (tdi_node *field = tdi_tree_of(grove, migration->after, after)->first, *next; field;
+        for (tdi_tree_node *field = tdi_tree_of(grove, migration->after, after)->first, *next; field;
              field = next) {
             next = field->next;
             tdi_tree_set(trait, field);
@@ -100,21 +101,21 @@ static bool convert(tdi_grove *grove, tdi_node *trait, const td_migration_def *m
 
 // The latest name goes first, so that what an older build has since written under an earlier one stays
 // unread.
-static void rename_traits(const td_game *game, tdi_node *traits) {
+static void rename_traits(const td_game *game, tdi_tree_node *traits) {
     for (uint32_t i = game->migrations.count; i-- > 0;) {
         const td_migration_def *migration = &game->migrations.items[i];
-        tdi_node *old = migration->was_named ? tdi_tree_find(traits, migration->was_named) : NULL;
+        tdi_tree_node *old = migration->was_named ? tdi_tree_find(traits, migration->was_named) : NULL;
         if (old && old->version < migration->version && !tdi_tree_find(traits, migration->trait->name)) {
             old->name = migration->trait->name;
         }
     }
 }
 
-static bool migrate(tdi_grove *grove, const td_game *game, tdi_node *traits, td_error *error) {
+static bool migrate(tdi_grove *grove, const td_game *game, tdi_tree_node *traits, td_error *error) {
     rename_traits(game, traits);
     for (uint32_t i = 0; i < game->migrations.count; i++) {
         const td_migration_def *migration = &game->migrations.items[i];
-        tdi_node *trait = tdi_tree_find(traits, migration->trait->name);
+        tdi_tree_node *trait = tdi_tree_find(traits, migration->trait->name);
         if (!trait || trait->version >= migration->version) {
             continue;
         }
@@ -131,11 +132,11 @@ static bool migrate(tdi_grove *grove, const td_game *game, tdi_node *traits, td_
 
 bool tdi_save_read(tdi_grove *grove, const td_game *game, td_bytes save, tdi_props_list *traits,
                    td_error *error) {
-    tdi_node stored;
+    tdi_tree_node stored;
     if (!take_traits(grove, save, &stored, error) || !migrate(grove, game, &stored, error)) {
         return false;
     }
-    for (const tdi_node *node = stored.first; node; node = node->next) {
+    for (const tdi_tree_node *node = stored.first; node; node = node->next) {
         const tdi_trait *trait = tdi_saved_trait(game, node->name);
         uint32_t version = tdi_saved_version(game, node->name);
         if (trait && node->version > version) {
@@ -153,13 +154,14 @@ bool tdi_save_read(tdi_grove *grove, const td_game *game, td_bytes save, tdi_pro
 }
 
 static void update_trait(tdi_grove *grove, td_world *world, td_entity entity, const tdi_trait *trait,
-                         tdi_node *traits) {
+                         tdi_tree_node *traits) {
     TDI_RECORD(record, trait->declared);
     if (!td_get(world, entity, trait->declared, record)) {
         tdi_tree_remove(traits, trait->name);
         return;
     }
-    tdi_node *now = tdi_tree_of(grove, trait->declared, record), *stored = tdi_tree_find(traits, trait->name);
+    tdi_tree_node *now = tdi_tree_of(grove, trait->declared, record),
+                  *stored = tdi_tree_find(traits, trait->name);
     if (grove->failed) {
         return;
     }
@@ -174,7 +176,7 @@ static void update_trait(tdi_grove *grove, td_world *world, td_entity entity, co
 bool tdi_save_write(tdi_grove *grove, td_world *world, td_entity entity, td_bytes earlier, tdi_writer *save,
                     td_error *error) {
     const td_game *game = tdi_runtime_of(world)->game;
-    tdi_node traits;
+    tdi_tree_node traits;
     if (!take_traits(grove, earlier, &traits, error) || !migrate(grove, game, &traits, error)) {
         return false;
     }
@@ -186,7 +188,7 @@ bool tdi_save_write(tdi_grove *grove, td_world *world, td_entity entity, td_byte
     tdi_writer_clear(save);
     if (traits.first) {
         tdi_put_u32(save, TDI_SAVE_FORMAT);
-        for (const tdi_node *trait = traits.first; trait; trait = trait->next) {
+        for (const tdi_tree_node *trait = traits.first; trait; trait = trait->next) {
             tdi_put_string(save, trait->name);
             tdi_put_varint(save, trait->version);
             tdi_tree_put(save, trait);

@@ -35,12 +35,12 @@ static tdi_cursor keep_scratch(tdi_grove *grove) {
 
 // ---- To and from bytes
 
-static bool is_branch(const tdi_node *node) {
+static bool is_branch(const tdi_tree_node *node) {
     return node->tag == TDI_TAG_RECORD || node->tag == TDI_TAG_ITEMS;
 }
 
 // Returns false for a value that is left out.
-static bool take_value(tdi_grove *grove, tdi_cursor *cursor, tdi_node *node, int depth) {
+static bool take_value(tdi_grove *grove, tdi_cursor *cursor, tdi_tree_node *node, int depth) {
     if (!is_branch(node)) {
         const uint8_t *start = cursor->at;
         size_t left = cursor->left;
@@ -49,9 +49,9 @@ static bool take_value(tdi_grove *grove, tdi_cursor *cursor, tdi_node *node, int
         return node->tag != TDI_TAG_ENTITY && !cursor->failed;
     }
     uint64_t count = depth > DEEPEST ? tdi_cursor_fail(cursor) : tdi_take_varint(cursor);
-    tdi_node **end = &node->first;
+    tdi_tree_node **end = &node->first;
     for (uint64_t i = 0; i < count && !cursor->failed; i++) {
-        tdi_node child = {.name = node->tag == TDI_TAG_RECORD ? tdi_take_string(cursor) : NULL};
+        tdi_tree_node child = {.name = node->tag == TDI_TAG_RECORD ? tdi_take_string(cursor) : NULL};
         child.tag = tdi_take_u8(cursor);
         if (take_value(grove, cursor, &child, depth + 1) && (*end = copy_into(grove, &child, sizeof child))) {
             end = &(*end)->next;
@@ -60,28 +60,28 @@ static bool take_value(tdi_grove *grove, tdi_cursor *cursor, tdi_node *node, int
     return node->tag == TDI_TAG_RECORD || count == 0 || node->first;
 }
 
-tdi_node *tdi_tree_take(tdi_grove *grove, tdi_cursor *cursor) {
-    tdi_node record = {.tag = TDI_TAG_RECORD};
+tdi_tree_node *tdi_tree_take(tdi_grove *grove, tdi_cursor *cursor) {
+    tdi_tree_node record = {.tag = TDI_TAG_RECORD};
     take_value(grove, cursor, &record, 0);
-    tdi_node *kept = copy_into(grove, &record, sizeof record);
-    grove->spare = (tdi_node){.tag = TDI_TAG_RECORD};
+    tdi_tree_node *kept = copy_into(grove, &record, sizeof record);
+    grove->spare = (tdi_tree_node){.tag = TDI_TAG_RECORD};
     return kept ? kept : &grove->spare;
 }
 
-tdi_node *tdi_tree_of(tdi_grove *grove, const td_trait *trait, const void *record) {
+tdi_tree_node *tdi_tree_of(tdi_grove *grove, const td_trait *trait, const void *record) {
     tdi_writer_clear(&grove->scratch);
     tdi_put_named(&grove->scratch, trait, record, TDI_ALL_FIELDS);
     tdi_cursor cursor = keep_scratch(grove);
     return tdi_tree_take(grove, &cursor);
 }
 
-void tdi_tree_put(tdi_writer *writer, const tdi_node *record) {
+void tdi_tree_put(tdi_writer *writer, const tdi_tree_node *record) {
     uint64_t count = 0;
-    for (const tdi_node *child = record->first; child; child = child->next) {
+    for (const tdi_tree_node *child = record->first; child; child = child->next) {
         count++;
     }
     tdi_put_varint(writer, count);
-    for (const tdi_node *child = record->first; child; child = child->next) {
+    for (const tdi_tree_node *child = record->first; child; child = child->next) {
         if (child->name) {
             tdi_put_string(writer, child->name);
         }
@@ -94,7 +94,7 @@ void tdi_tree_put(tdi_writer *writer, const tdi_node *record) {
     }
 }
 
-td_props tdi_tree_read(tdi_grove *grove, const tdi_node *record, const td_trait *trait) {
+td_props tdi_tree_read(tdi_grove *grove, const tdi_tree_node *record, const td_trait *trait) {
     tdi_writer_clear(&grove->scratch);
     tdi_tree_put(&grove->scratch, record);
     tdi_cursor cursor = keep_scratch(grove);
@@ -109,30 +109,30 @@ td_props tdi_tree_read(tdi_grove *grove, const tdi_node *record, const td_trait 
 
 // ---- Fields
 
-tdi_node *tdi_tree_find(const tdi_node *record, const char *name) {
-    tdi_node *field = record->first;
+tdi_tree_node *tdi_tree_find(const tdi_tree_node *record, const char *name) {
+    tdi_tree_node *field = record->first;
     while (field && strcmp(field->name, name) != 0) {
         field = field->next;
     }
     return field;
 }
 
-static tdi_node **link_to(tdi_node *record, const char *name) {
-    tdi_node **link = &record->first;
+static tdi_tree_node **link_to(tdi_tree_node *record, const char *name) {
+    tdi_tree_node **link = &record->first;
     while (*link && strcmp((*link)->name, name) != 0) {
         link = &(*link)->next;
     }
     return link;
 }
 
-tdi_node *tdi_tree_remove(tdi_node *record, const char *name) {
-    tdi_node **link = link_to(record, name), *field = *link;
+tdi_tree_node *tdi_tree_remove(tdi_tree_node *record, const char *name) {
+    tdi_tree_node **link = link_to(record, name), *field = *link;
     *link = field ? field->next : NULL;
     return field;
 }
 
-void tdi_tree_set(tdi_node *record, tdi_node *field) {
-    tdi_node **link = link_to(record, field->name);
+void tdi_tree_set(tdi_tree_node *record, tdi_tree_node *field) {
+    tdi_tree_node **link = link_to(record, field->name);
     field->next = *link ? (*link)->next : NULL;
     *link = field;
 }
@@ -146,7 +146,7 @@ typedef struct number {
     double other;
 } number;
 
-static number number_of(const tdi_node *node) {
+static number number_of(const tdi_tree_node *node) {
     tdi_cursor cursor = tdi_cursor_over(node->value);
     if (node->tag == TDI_TAG_INT) {
         int64_t value = tdi_take_signed(&cursor);
@@ -169,15 +169,15 @@ static bool is_same_number(number a, number b) {
 }
 
 // A single value counts as a list of one.
-static tdi_node *first_item(const tdi_node *field) {
-    return field->tag == TDI_TAG_ITEMS ? field->first : (tdi_node *)field;
+static tdi_tree_node *first_item(const tdi_tree_node *field) {
+    return field->tag == TDI_TAG_ITEMS ? field->first : (tdi_tree_node *)field;
 }
 
-static tdi_node *next_item(const tdi_node *item) {
+static tdi_tree_node *next_item(const tdi_tree_node *item) {
     return item->name ? NULL : item->next;
 }
 
-static bool holds_item(const tdi_node *now, const tdi_node *stored) {
+static bool holds_item(const tdi_tree_node *now, const tdi_tree_node *stored) {
     if (now->tag <= TDI_TAG_F64 && stored->tag <= TDI_TAG_F64) {
         return is_same_number(number_of(now), number_of(stored));
     }
@@ -189,11 +189,11 @@ static bool holds_item(const tdi_node *now, const tdi_node *stored) {
            memcmp(now->value.data, stored->value.data, now->value.size) == 0;
 }
 
-const char *tdi_tree_first_loss(const tdi_node *now, const tdi_node *stored) {
-    for (const tdi_node *field = stored->first; field; field = field->next) {
-        const tdi_node *known = tdi_tree_find(now, field->name);
-        const tdi_node *item = known ? first_item(known) : NULL;
-        for (const tdi_node *old = first_item(field); known && old; old = next_item(old)) {
+const char *tdi_tree_first_loss(const tdi_tree_node *now, const tdi_tree_node *stored) {
+    for (const tdi_tree_node *field = stored->first; field; field = field->next) {
+        const tdi_tree_node *known = tdi_tree_find(now, field->name);
+        const tdi_tree_node *item = known ? first_item(known) : NULL;
+        for (const tdi_tree_node *old = first_item(field); known && old; old = next_item(old)) {
             if (!item || !holds_item(item, old)) {
                 return field->name;
             }
@@ -203,8 +203,8 @@ const char *tdi_tree_first_loss(const tdi_node *now, const tdi_node *stored) {
     return NULL;
 }
 
-static void keep_unknown_of_item(tdi_node *item, const tdi_node *stored) {
-    for (tdi_node *old = first_item(stored); old; old = next_item(old)) {
+static void keep_unknown_of_item(tdi_tree_node *item, const tdi_tree_node *stored) {
+    for (tdi_tree_node *old = first_item(stored); old; old = next_item(old)) {
         if (!old->is_matched && holds_item(item, old)) {
             old->is_matched = true;
             tdi_tree_keep_unknown(item, old);
@@ -213,15 +213,15 @@ static void keep_unknown_of_item(tdi_node *item, const tdi_node *stored) {
     }
 }
 
-void tdi_tree_keep_unknown(tdi_node *now, tdi_node *stored) {
-    for (tdi_node *field = stored->first, *next; field; field = next) {
+void tdi_tree_keep_unknown(tdi_tree_node *now, tdi_tree_node *stored) {
+    for (tdi_tree_node *field = stored->first, *next; field; field = next) {
         next = field->next;
-        const tdi_node *known = tdi_tree_find(now, field->name);
+        const tdi_tree_node *known = tdi_tree_find(now, field->name);
         if (!known) {
             tdi_tree_set(now, field);
             continue;
         }
-        for (tdi_node *item = first_item(known); item && item->tag == TDI_TAG_RECORD;
+        for (tdi_tree_node *item = first_item(known); item && item->tag == TDI_TAG_RECORD;
              item = next_item(item)) {
             keep_unknown_of_item(item, field);
         }

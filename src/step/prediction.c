@@ -162,7 +162,7 @@ bool tdi_begin_replay(td_world *world, int64_t step) {
     return true;
 }
 
-void tdi_replay_step(td_world *world) {
+void tdi_run_replayed_step(td_world *world) {
     tdi_runtime *runtime = tdi_runtime_of(world);
     runtime->number++;
     swap_lists(&runtime->events, &runtime->earlier_events);

@@ -14,7 +14,7 @@ void tdi_settle_spawns(td_world *world, int64_t step);
 bool tdi_begin_replay(td_world *world, int64_t step);
 
 // Runs the Both systems for the next step.
-void tdi_replay_step(td_world *world);
+void tdi_run_replayed_step(td_world *world);
 
 // Brings the events back, and destroys what the replay has left over.
 void tdi_end_replay(td_world *world);

@@ -10,7 +10,7 @@ const td_allocator tdi_page_heap = {0};
 TDI_EXPORT("page_create") tdi_page *tdi_page_create(void) {
     tdi_page *page = tdi_alloc(&tdi_page_heap, sizeof *page);
     if (page) {
-        page->models.allocator = &tdi_page_heap;
+        page->text.allocator = &tdi_page_heap;
     }
     return page;
 }
@@ -88,16 +88,16 @@ TDI_EXPORT("page_is_playing") bool tdi_page_is_playing(const tdi_page *page) {
 
 // The model table as a JSON array.
 TDI_EXPORT("page_models") const char *tdi_page_models(tdi_page *page) {
-    tdi_writer_clear(&page->models);
-    tdi_print(&page->models, "[");
+    tdi_writer_clear(&page->text);
+    tdi_print(&page->text, "[");
     tdi_cursor cursor = tdi_content_open(page->content);
     tdi_model model;
     for (const char *comma = ""; tdi_content_next_model(&cursor, &model); comma = ",") {
-        tdi_print(&page->models, "%s", comma);
-        tdi_json_record(&page->models, TD_TRAIT_OF(tdi_model), &model);
+        tdi_print(&page->text, "%s", comma);
+        tdi_json_record(&page->text, TD_TRAIT_OF(tdi_model), &model);
     }
-    tdi_print(&page->models, "]");
-    return tdi_written_text(&page->models);
+    tdi_print(&page->text, "]");
+    return tdi_written_text(&page->text);
 }
 
 TDI_EXPORT("page_take_changes") const char *tdi_page_take_changes(tdi_page *page) {

@@ -29,7 +29,7 @@ struct tdi_page {
     tdi_stage *stage;         // NULL until the first step with a world.
     td_error error;           // Why the last call that failed did.
     TDI_ARRAY(uint8_t) inbox; // Where the page puts the bytes that a call takes.
-    tdi_writer models;        // The last table of files that was asked for.
+    tdi_writer text;          // The last that an export returned.
     uint32_t anchor_count;
 };
 

@@ -14,16 +14,16 @@
 
 // The images, sounds and script as a JSON array.
 TDI_EXPORT("page_media") const char *tdi_page_media(tdi_page *page) {
-    tdi_writer_clear(&page->models);
-    tdi_print(&page->models, "[");
+    tdi_writer_clear(&page->text);
+    tdi_print(&page->text, "[");
     tdi_cursor cursor = tdi_content_open(page->content);
     tdi_medium medium;
     for (const char *comma = ""; tdi_content_next_medium(&cursor, &medium); comma = ",") {
-        tdi_print(&page->models, "%s", comma);
-        tdi_json_record(&page->models, TD_TRAIT_OF(tdi_medium), &medium);
+        tdi_print(&page->text, "%s", comma);
+        tdi_json_record(&page->text, TD_TRAIT_OF(tdi_medium), &medium);
     }
-    tdi_print(&page->models, "]");
-    return tdi_written_text(&page->models);
+    tdi_print(&page->text, "]");
+    return tdi_written_text(&page->text);
 }
 
 TDI_EXPORT("page_clearance")

@@ -62,7 +62,3 @@ tdi_line_end tdi_walk_line(const tdi_terrain *terrain, td_vec3 from, td_vec3 to,
 static inline td_vec3 tdi_level(td_vec3 v) {
     return td_v3(v.x, 0, v.z);
 }
-
-static inline float tdi_level_distance(td_vec3 a, td_vec3 b) {
-    return td_v3_length(tdi_level(td_v3_sub(a, b)));
-}

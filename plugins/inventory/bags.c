@@ -48,7 +48,8 @@ void tdi_keep_belongings(td_referee *referee, td_entity holder, const td_belongi
     wear(referee, holder, belongings);
 }
 
-uint32_t tdi_stow(td_belongings *belongings, const td_item *item, uint32_t count) {
+// Puts up to `count` into the slots that are not worn, stacks before empty ones, and returns how many fitted.
+static uint32_t stow(td_belongings *belongings, const td_item *item, uint32_t count) {
     uint32_t left = count;
     td_slot *end = belongings->slots.items + belongings->slots.count;
     for (int pass = 0; pass < 2; pass++) {
@@ -84,7 +85,7 @@ uint32_t td_count_items(td_world *world, td_entity holder, const char *item) {
 uint32_t td_room_for(td_world *world, td_entity holder, const char *item) {
     td_belongings all = td_belongings_of(world, holder);
     td_item definition;
-    return tdi_read_item(world, item, &definition) ? tdi_stow(&all, &definition, UINT32_MAX) : 0;
+    return tdi_read_item(world, item, &definition) ? stow(&all, &definition, UINT32_MAX) : 0;
 }
 
 bool td_give_items(td_referee *referee, td_entity holder, const char *item, uint32_t count) {
@@ -92,7 +93,7 @@ bool td_give_items(td_referee *referee, td_entity holder, const char *item, uint
     td_belongings all = td_belongings_of(world, holder);
     td_item definition;
     if (!tdi_require_item(world, item, __func__, &definition) || all.slots.count == 0 ||
-        tdi_stow(&all, &definition, count) < count) {
+        stow(&all, &definition, count) < count) {
         return false;
     }
     tdi_keep_belongings(referee, holder, &all);
@@ -167,7 +168,7 @@ static void stock(td_world *world, const td_bag *bag, td_belongings *all) {
         td_item item;
         uint32_t count = stack->count ? stack->count : 1;
         if (tdi_require_item(world, stack->item, "a bag's `start`", &item) &&
-            tdi_stow(all, &item, count) < count) {
+            stow(all, &item, count) < count) {
             td_world_fail(world, TD_BAD_SCENE, "a bag of size %u has no room to start with %u of '%.64s'",
                           bag->size, count, stack->item);
         }

@@ -14,9 +14,6 @@ bool tdi_read_item(td_world *world, const char *name, td_item *item);
 // The same, and it keeps an error that names `user` if there is none.
 bool tdi_require_item(td_world *world, const char *name, const char *user, td_item *item);
 
-// Puts up to `count` into the slots that are not worn, stacks before empty ones, and returns how many fitted.
-uint32_t tdi_stow(td_belongings *belongings, const td_item *item, uint32_t count);
-
 // `count` is at most what the slot holds.
 void tdi_take_from(td_slot *slot, uint32_t count);
 

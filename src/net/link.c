@@ -15,15 +15,11 @@ static tdi_client *make_client(tdi_link *link, tdi_ticket ticket, td_error *erro
 }
 
 bool tdi_link_open(tdi_link *link, const tdi_link_def *def, td_error *error) {
-    return tdi_link_open_with(link, def, NULL, error);
-}
-
-bool tdi_link_open_with(tdi_link *link, const tdi_link_def *def, const char *token, td_error *error) {
     tdi_line line = {.allocator = def->allocator, .quality = def->quality};
     *link = (tdi_link){.host = def->host,
                        .game = def->game,
                        .player = def->player,
-                       .token = token,
+                       .token = def->token,
                        .up = line,
                        .down = line};
     link->up.random = tdi_hash_text("up", def->seed);

@@ -22,11 +22,11 @@ typedef struct tdi_link_def {
     td_line quality;
     uint64_t seed;
     const td_allocator *allocator; // It must outlive the link.
+    const char *token;             // NULL, or one that outlives the link.
 } tdi_link_def;
 
 // The link must not move until it is closed. Close it even if this fails.
 bool tdi_link_open(tdi_link *link, const tdi_link_def *def, td_error *error);
-bool tdi_link_open_with(tdi_link *link, const tdi_link_def *def, const char *token, td_error *error);
 
 // Disconnects the peer and destroys the client. A zeroed link is closed already.
 void tdi_link_close(tdi_link *link);

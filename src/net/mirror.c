@@ -85,7 +85,7 @@ bool tdi_mirror_apply(tdi_mirror *mirror, tdi_cursor *message) {
         !take_rulings(mirror, update.sections[TDI_SECTION_RULINGS], update.news)) {
         return false;
     }
-    tdi_smoothing_note_update(&mirror->smoothing, mirror->world, update.step);
+    tdi_smoothing_note_update(&mirror->smoothing, update.step);
     mirror->step = update.step;
     mirror->clock = update.sections[TDI_SECTION_CLOCK];
     mirror->predicted = update.sections[TDI_SECTION_PREDICTED];

@@ -2,6 +2,7 @@
 #include "net/entries.h"
 #include "net/mirror.h"
 #include "net/protocol.h"
+#include "step/commands.h"
 #include "step/events.h"
 
 #include <stdlib.h>

@@ -67,9 +67,10 @@ bool tdi_rig_add_player(td_rig *rig, const char *token, td_error *error) {
                          .player = player->number,
                          .quality = def->line,
                          .seed = tdi_hash_u64(player->number - 1, def->seed),
-                         .allocator = &def->allocator};
-    bool is_in = rig->host ? tdi_link_open_with(&player->link, &link, player->token, error)
-                           : tdi_rig_seat_alone(rig, player, error);
+                         .allocator = &def->allocator,
+                         .token = player->token};
+    bool is_in =
+        rig->host ? tdi_link_open(&player->link, &link, error) : tdi_rig_seat_alone(rig, player, error);
     player->has_left = !is_in;
     return is_in;
 }

@@ -138,8 +138,7 @@ void tdi_smoothing_end_record(tdi_smoothing *smoothing, td_world *world) {
     }
 }
 
-void tdi_smoothing_note_update(tdi_smoothing *smoothing, td_world *world, int64_t step) {
-    (void)world;
+void tdi_smoothing_note_update(tdi_smoothing *smoothing, int64_t step) {
     note_arrival(smoothing, step);
     double recovered = fmin(RECOVERY * fmax((double)(step - smoothing->latest), 0), 1);
     smoothing->lead += recovered * ((double)(step - smoothing->ticks) - smoothing->lead);

@@ -49,7 +49,7 @@ void tdi_smoothing_will_move(tdi_smoothing *smoothing, td_world *world, td_entit
 void tdi_smoothing_will_jump(tdi_smoothing *smoothing, td_world *world, td_entity entity);
 
 // Call it when the update for `step` has been applied.
-void tdi_smoothing_note_update(tdi_smoothing *smoothing, td_world *world, int64_t step);
+void tdi_smoothing_note_update(tdi_smoothing *smoothing, int64_t step);
 
 // Moves the poses on by one tick.
 void tdi_smoothing_step(tdi_smoothing *smoothing, td_world *world);

@@ -14,6 +14,9 @@ bool tdi_submit_saved(td_world *world, td_entity entity, const td_props *saved, 
 // An edit that takes a trait away.
 bool tdi_submit_removal(td_world *world, td_entity entity, const td_trait *trait);
 
+// Queues an event from the room for a client's systems to read in its next step.
+bool tdi_receive_event(td_world *world, td_props event);
+
 // Records orders (scene/orders.h) that have been obeyed since the last step. They go before the other
 // commands.
 bool tdi_submit_obeyed(td_world *world, td_bytes orders);

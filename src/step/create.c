@@ -103,10 +103,11 @@ td_world *tdi_world_mirror(const td_game *game, td_bytes image, td_error *error)
 }
 
 void td_world_destroy(td_world *world) {
-    if (world && world->attachments.count) {
+    if (!world) {
+        return;
+    }
+    if (world->attachments.count) {
         tdi_record_end(tdi_runtime_of(world));
     }
-    if (world) {
-        tdi_world_free(world);
-    }
+    tdi_world_free(world);
 }

@@ -24,9 +24,6 @@ typedef struct tdi_event_list {
 // local, and a client those that are outgoing.
 const tdi_event_list *tdi_last_events(td_world *world);
 
-// Queues an event from the room for a client's systems to read in its next step.
-bool tdi_receive_event(td_world *world, td_props event);
-
 // Adds an event to the running step's, from its current stage. `event.values` is filled from `record`.
 bool tdi_add_event(td_world *world, tdi_event event, const void *record);
 

@@ -31,7 +31,6 @@ static bool read_image(td_world *world, void *state, tdi_cursor *cursor) {
 static const tdi_attachment_kind options_kind = {.name = "options",
                                                  .size = sizeof(td_bytes),
                                                  .destroy = forget,
-                                                 .saved_size = 1,
                                                  .write_image = write_image,
                                                  .read_image = read_image};
 

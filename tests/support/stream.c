@@ -124,7 +124,11 @@ void stream_close(stream *s) {
 
 void stream_connect(stream *s, int link, const td_game *game) {
     td_error error;
-    tdi_link_def def = {s->host, game ? game : s->game, 0, s->quality, s->seed * 1000 + s->joins++, &heap};
+    tdi_link_def def = {.host = s->host,
+                        .game = game ? game : s->game,
+                        .quality = s->quality,
+                        .seed = s->seed * 1000 + s->joins++,
+                        .allocator = &heap};
     expect(tdi_link_open(&s->links[link], &def, &error), &error);
     s->inputs[link] = TD_DEFAULTS(td_input);
     s->is_stalled[link] = false;

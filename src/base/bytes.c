@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+bool tdi_is_same_bytes(td_bytes a, td_bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
 void tdi_writer_free(tdi_writer *writer) {
     if (writer->data) {
         tdi_free(writer->allocator, writer->data);
@@ -84,7 +88,7 @@ void tdi_put_varint(tdi_writer *writer, uint64_t value) {
 }
 
 void tdi_put_signed(tdi_writer *writer, int64_t value) {
-    tdi_put_varint(writer, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
+    tdi_put_varint(writer, tdi_zigzag((uint64_t)value));
 }
 
 void tdi_put_bytes(tdi_writer *writer, td_bytes bytes) {
@@ -204,8 +208,7 @@ uint64_t tdi_take_varint(tdi_cursor *cursor) {
 }
 
 int64_t tdi_take_signed(tdi_cursor *cursor) {
-    uint64_t folded = tdi_take_varint(cursor);
-    return (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
+    return (int64_t)tdi_unzigzag(tdi_take_varint(cursor));
 }
 
 td_bytes tdi_take_bytes(tdi_cursor *cursor) {

@@ -9,6 +9,9 @@
 #error "Tandem's formats are copied to and from memory, which needs a little-endian machine"
 #endif
 
+// Either may be NULL if it is empty.
+bool tdi_is_same_bytes(td_bytes a, td_bytes b);
+
 // Starts as `{.allocator = ...}`.
 typedef struct tdi_writer {
     const td_allocator *allocator;

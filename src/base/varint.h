@@ -6,6 +6,15 @@
 
 #define TDI_LONGEST_VARINT 10 // Bytes.
 
+// A two's complement number as 0, 1, 2, 3 and so on for 0, -1, 1, -2, which keeps a small one short.
+static inline uint64_t tdi_zigzag(uint64_t value) {
+    return value << 1 ^ (0 - (value >> 63));
+}
+
+static inline uint64_t tdi_unzigzag(uint64_t code) {
+    return code >> 1 ^ (0 - (code & 1));
+}
+
 // Returns the byte after it.
 static inline uint8_t *tdi_store_varint(uint8_t *at, uint64_t value) {
     for (; value >= 0x80; value >>= 7) {

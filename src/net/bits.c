@@ -61,8 +61,7 @@ uint64_t tdi_take_number(tdi_bit_reader *reader) {
 }
 
 uint64_t tdi_take_integer(tdi_bit_reader *reader) {
-    uint64_t code = tdi_take_number(reader);
-    return code >> 1 ^ (0 - (code & 1));
+    return tdi_unzigzag(tdi_take_number(reader));
 }
 
 void tdi_put_gap(tdi_bit_writer *writer, uint32_t *next, uint32_t entry) {

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/bytes.h"
+#include "base/varint.h"
 
 // Starts as `{.bytes = writer}`.
 typedef struct tdi_bit_writer {
@@ -73,10 +74,6 @@ static inline tdi_code tdi_code_of(uint64_t value) {
         }
     }
     return (tdi_code){((value - tdi_rungs[rung].first) << 1 | 1) << rung, rung + 1 + tdi_rungs[rung].width};
-}
-
-static inline uint64_t tdi_zigzag(uint64_t value) {
-    return value << 1 ^ (0 - (value >> 63));
 }
 
 // A two's complement number, as the number of its distance from 0.

@@ -130,10 +130,6 @@ static bool has_guessed_since(tdi_rollback *rollback, int64_t from, int64_t to) 
     return has_guess;
 }
 
-static bool is_same(td_bytes a, td_bytes b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
 // The world holds the room's word for `step`, which the client had `predicted`.
 static void reconcile(tdi_rollback *rollback, int64_t step, td_bytes predicted) {
     tdi_forecast *forecast = &rollback->forecast;
@@ -144,7 +140,7 @@ static void reconcile(tdi_rollback *rollback, int64_t step, td_bytes predicted) 
     if (step > now) {
         return;
     }
-    if (is_same(predicted, spoken) && !has_guessed_since(rollback, from, now)) {
+    if (tdi_is_same_bytes(predicted, spoken) && !has_guessed_since(rollback, from, now)) {
         tdi_forecast_remove(forecast, spoken);
         tdi_forecast_restore(forecast, tdi_written(&rollback->present.state));
         return;

@@ -76,34 +76,19 @@ static void check_gravity(td_world *world, td_entity entity) {
     tdi_get_checked(world, entity, TD_TRAIT_OF(td_gravity), &(td_gravity){0});
 }
 
-// Whether every body must be made anew.
-static bool has_all_changed(look now) {
-    tdi_space *space = tdi_space_of(now.world);
-    // After a code reload there is no Rapier, and yet nothing counts as changed.
-    bool has_changed = !space;
-    TD_READ_EACH(now.world, it, TD_CHANGED(td_physics_options), TD_SINCE(now.reader)) {
-        tdi_get_checked(now.world, it.entity, TD_TRAIT_OF(td_physics_options), &(td_physics_options){0});
-        has_changed = true;
-    }
-    // Each scene has all the layers to itself.
-    TD_READ_EACH(now.world, it, TD_CHANGED(td_current_scene), TD_SINCE(now.reader)) {
-        if (space) {
-            space->layers.count = 0;
-        }
-        has_changed = true;
-    }
-    return has_changed;
+static void check_options(td_world *world, td_entity entity) {
+    tdi_get_checked(world, entity, TD_TRAIT_OF(td_physics_options), &(td_physics_options){0});
 }
 
-// Whether any trait that defines bodies has been written since the last call.
-static bool may_be_redefined(td_world *world) {
-    const td_trait *const traits[] = {TD_TRAIT_OF(td_collider),     TD_TRAIT_OF(td_body),
-                                      TD_TRAIT_OF(td_gravity),      TD_TRAIT_OF(td_authority),
-                                      TD_TRAIT_OF(td_model),        TD_TRAIT_OF(td_physics_options),
-                                      TD_TRAIT_OF(td_current_scene)};
+// The traits that define bodies. Definitions are mirrored only once one of these has been written, so the
+// functions below name no trait but by its place here.
+enum { COLLIDER, BODY, GRAVITY, AUTHORITY, MODEL, OPTIONS, SCENE, DEFINING_TRAITS };
+
+// Whether any of them has been written since the last call.
+static bool may_be_redefined(td_world *world, const td_trait *const traits[DEFINING_TRAITS]) {
     tdi_space *space = tdi_space_of(world);
     bool was_written = !space || !space->defined_at;
-    for (size_t i = 0; !was_written && i < TDI_COUNT(traits); i++) {
+    for (int i = 0; !was_written && i < DEFINING_TRAITS; i++) {
         const tdi_store *store = tdi_store_of(world, traits[i]);
         was_written = !store || store->stamp > space->defined_at;
     }
@@ -113,21 +98,40 @@ static bool may_be_redefined(td_world *world) {
     return was_written;
 }
 
+// Whether every body must be made anew.
+static bool has_all_changed(look now, const td_trait *const traits[DEFINING_TRAITS]) {
+    tdi_space *space = tdi_space_of(now.world);
+    each(now, TD_MATCH_CHANGED, traits[OPTIONS], NULL, check_options);
+    bool is_new_scene = has_news(now, traits[SCENE]);
+    if (space && is_new_scene) {
+        space->layers.count = 0; // Each scene has all the layers to itself.
+    }
+    // After a code reload there is no Rapier, and yet nothing counts as changed.
+    return !space || is_new_scene || has_news(now, traits[OPTIONS]);
+}
+
 static void mirror_definitions(look now) {
-    const td_trait *collider = TD_TRAIT_OF(td_collider);
-    const td_trait *body = TD_TRAIT_OF(td_body);
-    each(now, TD_MATCH_CHANGED, TD_TRAIT_OF(td_gravity), NULL, check_gravity);
-    bool is_all = has_all_changed(now);
+    const td_trait *const traits[DEFINING_TRAITS] = {
+        [COLLIDER] = TD_TRAIT_OF(td_collider),  [BODY] = TD_TRAIT_OF(td_body),
+        [GRAVITY] = TD_TRAIT_OF(td_gravity),    [AUTHORITY] = TD_TRAIT_OF(td_authority),
+        [MODEL] = TD_TRAIT_OF(td_model),        [OPTIONS] = TD_TRAIT_OF(td_physics_options),
+        [SCENE] = TD_TRAIT_OF(td_current_scene)};
+    if (!may_be_redefined(now.world, traits)) {
+        return;
+    }
+    const td_trait *collider = traits[COLLIDER], *body = traits[BODY];
+    each(now, TD_MATCH_CHANGED, traits[GRAVITY], NULL, check_gravity);
+    bool is_all = has_all_changed(now, traits);
     each(now, TD_MATCH_REMOVED, collider, NULL, remake);
     each(now, TD_MATCH_REMOVED, body, NULL, remake);
     each(now, TD_MATCH_CHANGED, collider, NULL, is_all ? NULL : remake);
     each(now, TD_MATCH_CHANGED, body, NULL, is_all ? NULL : remake);
     for (int i = 0; i < 2; i++) {
         td_match match = i == 0 ? TD_MATCH_REMOVED : TD_MATCH_CHANGED;
-        each(now, match, TD_TRAIT_OF(td_gravity), collider, is_all ? NULL : remake);
-        each(now, match, TD_TRAIT_OF(td_authority), collider, is_all ? NULL : remake);
-        each(now, match, TD_TRAIT_OF(td_authority), body, tdi_follow_mover);
-        each(now, match, TD_TRAIT_OF(td_model), collider, is_all ? NULL : remake_if_modelled);
+        each(now, match, traits[GRAVITY], collider, is_all ? NULL : remake);
+        each(now, match, traits[AUTHORITY], collider, is_all ? NULL : remake);
+        each(now, match, traits[AUTHORITY], body, tdi_follow_mover);
+        each(now, match, traits[MODEL], collider, is_all ? NULL : remake_if_modelled);
     }
     if (is_all) {
         each(now, TD_MATCH_WITH, collider, NULL, remake);
@@ -170,9 +174,7 @@ void tdi_mirror_bodies(const td_step *step, bool begins_step) {
     if (!now.reader) {
         return;
     }
-    if (may_be_redefined(step->world)) {
-        mirror_definitions(now);
-    }
+    mirror_definitions(now);
     bool may_have_rewound = begins_step && step->world->is_replica;
     each(now, TD_MATCH_CHANGED, TD_TRAIT_OF(td_transform), TD_TRAIT_OF(td_collider),
          may_have_rewound ? rewind_collider : move_collider);

@@ -185,8 +185,7 @@ static bool holds_item(const tdi_tree_node *now, const tdi_tree_node *stored) {
         return now->tag == TDI_TAG_RECORD && stored->tag == TDI_TAG_RECORD &&
                !tdi_tree_first_loss(now, stored);
     }
-    return now->value.size == stored->value.size &&
-           memcmp(now->value.data, stored->value.data, now->value.size) == 0;
+    return tdi_is_same_bytes(now->value, stored->value);
 }
 
 const char *tdi_tree_first_loss(const tdi_tree_node *now, const tdi_tree_node *stored) {

@@ -58,8 +58,7 @@ td_entity tdi_spawn_node(td_world *world, const tdi_node *node, td_entity parent
 // Writes the props that differ from those last written, and carries the others forward.
 static void update_part(td_world *world, tdi_declaration *next, tdi_part *part, const tdi_part *earlier,
                         td_entity entity) {
-    if (part->props.size == earlier->props.size &&
-        memcmp(part->props.data, earlier->props.data, part->props.size) == 0) {
+    if (tdi_is_same_bytes(part->props, earlier->props)) {
         return;
     }
     const td_trait *trait = part->trait->declared;

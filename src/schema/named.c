@@ -1,6 +1,6 @@
 #include "schema/named.h"
 
-#include "base/memory.h"
+#include "base/varint.h"
 #include "schema/packed.h"
 #include "schema/record.h"
 
@@ -33,8 +33,7 @@ static void put_item(tdi_writer *writer, const td_type *type, const void *item) 
     uint8_t tag = tag_of_kind[type->kind];
     tdi_put_u8(writer, tag);
     if (tag == TDI_TAG_INT) {
-        uint64_t value = tdi_load_integer(type, item);
-        tdi_put_varint(writer, value << 1 ^ (0 - (value >> 63)));
+        tdi_put_varint(writer, tdi_zigzag(tdi_load_integer(type, item)));
     } else if (tag == TDI_TAG_UINT) {
         tdi_put_varint(writer, tdi_load_integer(type, item));
     } else if (tag == TDI_TAG_RECORD) {
@@ -77,7 +76,7 @@ static bool is_numeric(const td_type *type) {
 static bool take_integer(tdi_cursor *cursor, uint8_t tag, const td_type *type, void *item) {
     uint64_t value = tag == TDI_TAG_BOOL ? tdi_take_u8(cursor) != 0 : tdi_take_varint(cursor);
     bool is_negative = tag == TDI_TAG_INT && (value & 1);
-    value = tag == TDI_TAG_INT ? value >> 1 ^ (0 - (value & 1)) : value;
+    value = tag == TDI_TAG_INT ? tdi_unzigzag(value) : value;
     if (!type || !(is_numeric(type) || type->kind == TD_KIND_ENUM)) {
         return false;
     }

@@ -16,7 +16,7 @@ void tdi_put_move(tdi_writer *writer, const tdi_move *move, const tdi_move *last
         int64_t difference = move->numbers[i] - before[i] - (i == TDI_MOVE_STEP);
         if (difference) {
             differing |= (uint64_t)1 << i;
-            end = tdi_store_varint(end, (uint64_t)difference << 1 ^ (0 - (uint64_t)(difference < 0)));
+            end = tdi_store_varint(end, tdi_zigzag((uint64_t)difference));
         }
     }
     tdi_put_varint(writer, differing);
@@ -41,7 +41,7 @@ bool tdi_take_move(tdi_cursor *cursor, tdi_move *move, const tdi_move *last) {
         }
         rest.at += size;
         rest.left -= size;
-        move->numbers[i] += (int64_t)(zigzag >> 1 ^ (0 - (zigzag & 1)));
+        move->numbers[i] += (int64_t)tdi_unzigzag(zigzag);
         if (move->numbers[i] > TDI_MOVE_LIMIT || move->numbers[i] < -TDI_MOVE_LIMIT) {
             return tdi_cursor_fail(cursor);
         }

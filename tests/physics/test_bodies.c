@@ -200,6 +200,9 @@ static void a_body_follows_its_own_gravity_and_the_worlds(void **state) {
     TD_SET(WORLD, TD_ROOT, td_physics_options, .gravity = 2);
     advance(WORLD, 30);
     assert_near(velocity_of(WORLD, ball).y, -3, 0.1);
+    TD_REMOVE(WORLD, TD_ROOT, td_physics_options);
+    advance(WORLD, 6);
+    assert_near(velocity_of(WORLD, ball).y, -5, 0.1);
 }
 
 static void a_fast_ball_does_not_pass_through_a_thin_wall(void **state) {

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <tandem/player.h>
+#include <tandem/prediction.h>
 
 // ---- Entities
 
@@ -52,14 +53,16 @@ static bool update_entities(tdi_ledger *ledger, td_error *error) {
     }
     ledger->blocks.count = count;
     ledger->slots.count = entities->slot_count;
+    // What td_owner and tdi_holder_of read.
     const tdi_store *authorities = tdi_store_of(world, TD_TRAIT_OF(td_authority));
     const tdi_store *controls = tdi_store_of(world, TD_TRAIT_OF(td_control));
     const tdi_store *players = tdi_store_of(world, TD_TRAIT_OF(td_player));
+    const tdi_store *keys = tdi_store_of(world, TD_TRAIT_OF(td_spawn_key));
     uint64_t look = ledger->look;
     for (uint32_t block = 0; block < count; block++) {
         if (block >= known || entities->blocks[block].stamp > look ||
             tdi_was_written(authorities, block, look) || tdi_was_written(controls, block, look) ||
-            tdi_was_written(players, block, look)) {
+            tdi_was_written(players, block, look) || tdi_was_written(keys, block, look)) {
             update_slots(ledger, block);
         }
     }

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <tandem/prediction.h>
 
 static const char *text_of_length(size_t length) {
     static char text[TD_MAX_TEXT + 1];
@@ -296,6 +297,21 @@ static void owner_only_traits_follow_their_entity_to_a_new_owner(void **state) {
     stream_close(s);
 }
 
+static void owner_only_traits_leave_a_player_whose_spawn_key_is_removed(void **state) {
+    (void)state;
+    stream *s = stream_open(PERFECT_LINE, 1, NULL);
+    td_world *client = stream_join(s, 0);
+    td_entity dropped = td_spawn(s->room);
+    TD_SET(s->room, dropped, Purse, .coins = 5);
+    TD_SET(s->room, dropped, td_spawn_key, .player = 1);
+    stream_settle(s);
+    assert_int_equal(TD_GET(client, dropped, Purse).coins, 5);
+    TD_REMOVE(s->room, dropped, td_spawn_key);
+    stream_settle(s);
+    assert_false(TD_HAS(client, dropped, Purse));
+    stream_close(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_field_arrives_at_its_extremes),
@@ -313,6 +329,7 @@ int main(void) {
         cmocka_unit_test(a_still_world_costs_under_400_bytes_a_second),
         cmocka_unit_test(private_data_never_changes_another_clients_bytes),
         cmocka_unit_test(owner_only_traits_follow_their_entity_to_a_new_owner),
+        cmocka_unit_test(owner_only_traits_leave_a_player_whose_spawn_key_is_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,7 +126,7 @@
 #define TD_SERVER_ONLY (TD_FLAG_, TD_TRAIT_SERVER_ONLY) ///< The room alone.
 #define TD_LOCAL (TD_FLAG_, TD_TRAIT_LOCAL)             ///< Each keeps its own: never sent, never hashed.
 #define TD_PREDICTED (TD_FLAG_, TD_TRAIT_PREDICTED)     ///< The owner's client steps it ahead of the room.
-#define TD_SAVED (TD_FLAG_, TD_TRAIT_SAVED)             ///< Belongs in saves. Combines with the others.
+#define TD_SAVED (TD_FLAG_, TD_TRAIT_SAVED)             ///< Belongs in saves. Goes with any but TD_LOCAL.
 
 // ---- Props: some of a trait's fields, and the knowledge of which
 

@@ -1,4 +1,4 @@
-// How a character is drawn: without a model: as a plain figure that fills its capsule.
+// How a character is drawn without a model: as a plain figure that fills its capsule.
 #include "parts.h"
 
 #include <tandem/scene.h>

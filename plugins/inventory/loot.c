@@ -7,7 +7,7 @@ TD_TRAIT(tdi_laid, "tdLaid", TD_REF(definition), TD_I64(since, 0));
 // On loot from a bag, until its holder has been out of reach.
 TD_TRAIT(tdi_dropped_by, NULL, TD_REF(holder));
 
-// On an entity without health that has left its drops.
+// On an entity that has run out of health and left its drops.
 TD_TAG(tdi_has_dropped, NULL);
 
 static const float SCATTER = 0.7F; // Metres from an entity at which its drops lie,

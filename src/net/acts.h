@@ -7,8 +7,8 @@
 //   shift   signed: the steps by which it has moved its clock in all (net/clock.h)
 //   first   the number of the first act below
 //   acts    to the end, oldest first. Each is its age, which is `step` + 1 less its own step; then, with
-//   their
-//           length, a wire number and exact fields (net/codec.h). An input has only the fields that changed.
+//           their length, a wire number and exact fields (net/codec.h). An input has only the fields that
+//           changed.
 #pragma once
 
 #include "net/protocol.h"

@@ -69,8 +69,8 @@ typedef struct tdi_hello {
     tdi_ticket ticket;
     bool resumes;
     const char *token;
-    const char
-        *guest_secret; // Set when a hello is taken: "", or what followed "guest:", which leaves no token.
+    // Set when a hello is taken: "", or what followed "guest:", which leaves no token.
+    const char *guest_secret;
 } tdi_hello;
 
 // Each writes a whole message.

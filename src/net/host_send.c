@@ -11,8 +11,8 @@
 // However high the send rate, a client for whom nothing has changed gets an update only this often.
 #define HEARTBEAT_STEPS 3
 
-#define PREFETCHED_BLOCKS \
-    24 // Of a feed. The processor fetches the rest by itself, once they are read in order.
+// Of a feed. The processor fetches the rest by itself, once they are read in order.
+#define PREFETCHED_BLOCKS 24
 
 static bool send_what_is_due(tdi_host *host, tdi_peer *peer, td_bytes loose) {
     peer->channel.opening = peer->acked ? 0 : (uint64_t)peer->seat.ticket.welcomes + 1;

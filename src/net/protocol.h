@@ -7,7 +7,7 @@
 // A hello's first field and a refusal keep their form in every version.
 #define TDI_WIRE_VERSION 1
 
-#define TDI_STEPS_PER_FRAME 3
+#define TDI_STEPS_PER_FRAME 3          // The most steps between two of a client's reports.
 #define TDI_MAX_PACKET 16384           // Bytes in one message, either way.
 #define TDI_MAX_BULK (64 << 20)        // Bytes in a message on a channel.
 #define TDI_MAX_STREAM_SLOTS (1 << 20) // Entity indices in a room.

@@ -23,8 +23,8 @@ typedef struct tdi_walker {
     tdi_layers layers;
     bool is_solid; // Then other solid walkers block it.
     bool is_grounded;
-    td_vec3
-        carriage; // The velocity that moving ground has lately given it. In the air it keeps the level part.
+    // The velocity that moving ground has lately given it. In the air it keeps the level part.
+    td_vec3 carriage;
 } tdi_walker;
 
 static inline tdi_capsule tdi_capsule_of(const tdi_walker *walker) {

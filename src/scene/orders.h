@@ -17,8 +17,8 @@ TD_TRAIT(tdi_plain_shape, "tdShape", TD_ENUM(td_form, form, TD_FORM_BOX),
 
 // Stored in files: never renumber.
 typedef enum tdi_order_kind {
-    TDI_ORDER_SPAWN =
-        1, // `name` from `calls` or, without any, the prefab of that name. The props are a transform.
+    // `name` from `calls` or, without any, the prefab of that name. The props are a transform.
+    TDI_ORDER_SPAWN = 1,
     TDI_ORDER_DESTROY,    // Whoever controls the entity is released first.
     TDI_ORDER_SET,        // It adds the trait if need be, and teleports a body that a player moves.
     TDI_ORDER_REMOVE,     // The props' trait.

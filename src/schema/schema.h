@@ -13,9 +13,9 @@ typedef struct tdi_column {
     uint32_t offset; // Within a row. The column starts at `offset * capacity` in a page.
     uint32_t size;   // Of one cell.
     bool is_boxed;
-    uint32_t
-        first_from; // The column whose value it takes when its trait is added without it: usually its own.
-    uint64_t key;   // A hash of the trait's name and the field's.
+    // The column whose value it takes when its trait is added without it: usually its own.
+    uint32_t first_from;
+    uint64_t key; // A hash of the trait's name and the field's.
 } tdi_column;
 
 typedef struct tdi_trait {

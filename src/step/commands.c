@@ -13,8 +13,7 @@ typedef enum command_kind {
     COMMAND_WRITE,
     COMMAND_EVENT,
     COMMAND_EDIT,
-    COMMAND_SAVED,      // A trait for the seat of the player who has just joined or, with no player, for the
-                        // entity.
+    COMMAND_SAVED,      // A trait for the seat of a player who has just joined, or else for the entity.
     COMMAND_ROOM_EVENT, // On a client only, and so never recorded.
     COMMAND_PROPOSAL,   // A write, with its u32 base before its values.
     COMMAND_MOVE,       // It names no trait, and a move follows.

@@ -45,7 +45,7 @@ struct td_world {
     td_error fault;
 };
 
-// A world with only its root. The schema must outlive it. td_world_destroy frees it.
+// A world with only its root. The schema must outlive it.
 td_world *tdi_world_create(const tdi_schema *schema, const td_allocator *allocator, td_error *error);
 void tdi_world_free(td_world *world);
 

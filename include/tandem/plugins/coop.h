@@ -1,7 +1,6 @@
 // Parts for puzzle platformers, in 2D or 3D. Each takes its extent from its entity's collider.
 //
-//     TD_ENTITY(s, .key = "plate", .position = {3, 0.05f, 0}, .collider = TD_COLLIDER(.size = {2, 0.1f, 2}))
-//     {
+//     TD_ENTITY(s, .key = "plate", .position = {3, 0, 0}, .collider = TD_COLLIDER(.size = {2, 0.2f, 2})) {
 //         TD_USE(s, td_pressure_plate);
 //     }
 //     TD_ENTITY(s, .key = "door", .position = {0, 1.5f, -6}, .collider = TD_COLLIDER(.size = {8, 3, 0.4f})) {

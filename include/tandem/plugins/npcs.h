@@ -6,8 +6,8 @@
 //     TD_USE(s, td_dialogue, .speaker = "Mira",
 //            .lines = TD_ITEMS(td_dialogue_line, {"hello", "What will it be?"}, {"sold", "Drink it cold."}),
 //            .choices = TD_ITEMS(td_dialogue_choice,
-//                                {"hello", "A potion", .to = "sold", .when = "wallet.coins >= 5", .action =
-//                                "buy"},
+//                                {"hello", "A potion", .to = "sold", .action = "buy",
+//                                 .when = "wallet.coins >= 5"},
 //                                {"hello", "Nothing"}));
 //
 //     TD_EACH_EVENT(step, it, td_chosen, chosen) { if (strcmp(chosen->action, "buy") == 0) ... }

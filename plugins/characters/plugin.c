@@ -1,7 +1,5 @@
 #include "parts.h"
 
-#include <tandem/scene.h>
-
 static void spawnCharacters(const td_step *step) {
     tdi_spawn_characters(step);
 }

@@ -2,7 +2,6 @@
 // what they were is kept for its return.
 #include "net/host_state.h"
 #include "schema/named.h"
-#include "schema/packed.h"
 #include "schema/record.h"
 
 #include <tandem/player.h>

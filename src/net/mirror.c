@@ -4,7 +4,6 @@
 #include "net/protocol.h"
 #include "schema/named.h"
 #include "schema/record.h"
-#include "step/events.h"
 #include "world/world.h"
 
 #include <tandem/player.h>

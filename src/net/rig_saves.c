@@ -1,7 +1,6 @@
 // A rig's saves, and the players who come back to them.
 #include "net/rig_state.h"
 #include "step/migrations.h"
-#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,6 @@
 
 #include "net/codec.h"
 #include "net/protocol.h"
-#include "schema/named.h"
 #include "schema/record.h"
 
 #include <tandem/player.h>

@@ -9,7 +9,6 @@
 #include "world/world.h"
 
 #include <math.h>
-#include <string.h>
 #include <tandem/casts.h>
 #include <tandem/player.h>
 

@@ -4,7 +4,6 @@
 #include "world/attachment.h"
 
 #include <stdio.h>
-#include <string.h>
 
 // ---- Records
 

@@ -1,6 +1,5 @@
 #include "scene/orders.h"
 
-#include "base/error.h"
 #include "scene/declare.h"
 #include "schema/named.h"
 #include "schema/record.h"

@@ -1,6 +1,5 @@
 // Learning which fields a C initialiser passes. A struct cannot tell a field left out from one passed as 0,
 // so TD_PROPS also hands over the initialiser's text, which the compiler has already checked.
-#include "base/error.h"
 #include "schema/record.h"
 
 static const char *past_spaces(const char *text) {

@@ -1,5 +1,4 @@
 // Making a world: afresh, from a running one, or from an image.
-#include "base/error.h"
 #include "base/hash.h"
 #include "step/options.h"
 #include "step/players.h"

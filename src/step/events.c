@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "schema/named.h"
 #include "schema/record.h"
 #include "step/runtime.h"

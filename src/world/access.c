@@ -1,5 +1,4 @@
 // Reading and writing one entity's traits.
-#include "base/error.h"
 #include "schema/packed.h"
 #include "schema/record.h"
 #include "world/world.h"

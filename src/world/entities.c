@@ -1,8 +1,6 @@
 // Spawning and destroying.
 #include "world/world.h"
 
-#include <string.h>
-
 // A slot that dies at the last generation is never used again: the next would wrap round to an old handle.
 #define RETIRED (UINT32_MAX - 1)
 

@@ -1,6 +1,5 @@
 #include "world/image.h"
 
-#include "base/error.h"
 #include "schema/named.h"
 #include "schema/record.h"
 #include "world/attachment.h"

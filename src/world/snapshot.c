@@ -2,7 +2,6 @@
 // written since the two were last alike.
 #include "world/snapshot.h"
 
-#include "base/error.h"
 #include "world/attachment.h"
 
 #include <string.h>

@@ -2,7 +2,6 @@
 #include "world/world.h"
 
 #include "base/error.h"
-#include "schema/record.h"
 #include "world/attachment.h"
 #include "world/reader.h"
 #include "world/snapshot.h"

@@ -54,20 +54,22 @@ static tdi_path path_of(const table *t, uint64_t digest) {
 }
 
 // A kept file is a check of the content, then the content. One that is damaged counts as missing.
-static bool recall(table *t, uint64_t digest, tdi_writer *content) {
+// It fails only if memory runs out.
+static bool recall(table *t, uint64_t digest, tdi_writer *content, td_error *error) {
     tdi_path path = path_of(t, digest);
     tdi_writer_clear(&t->file);
-    if (!tdi_read_file(path.text, TDI_MAX_BULK, &t->file, NULL)) {
-        return false;
+    td_error fault;
+    if (!tdi_read_file(path.text, TDI_MAX_BULK, &t->file, &fault)) {
+        return fault.status != TD_OUT_OF_MEMORY || tdi_out_of_memory(error);
     }
     tdi_cursor cursor = tdi_cursor_over(tdi_written(&t->file));
     uint64_t check = tdi_take_u64(&cursor);
     if (cursor.failed || check != tdi_hash(cursor.at, cursor.left, digest)) {
-        return false;
+        return true;
     }
     tdi_put(content, cursor.at, cursor.left);
     utime(path.text, NULL);
-    return !content->failed;
+    return !content->failed || tdi_out_of_memory(error);
 }
 
 static bool keep(table *t, const tdi_measurement *measurement, uint64_t digest, td_error *error) {
@@ -109,8 +111,9 @@ static bool recall_all(table *t, td_error *error) {
     for (uint32_t i = 0; ok && i < t->models->table.count; i++) {
         tdi_measurement *measurement = &t->measurements[i];
         *measurement = (tdi_measurement){.model = &t->models->table.items[i], .content.allocator = &tdi_heap};
-        ok = digest_model(t, measurement->model, &t->entries[i].digest, error);
-        t->entries[i].was_kept = ok && recall(t, t->entries[i].digest, &measurement->content);
+        ok = digest_model(t, measurement->model, &t->entries[i].digest, error) &&
+             recall(t, t->entries[i].digest, &measurement->content, error);
+        t->entries[i].was_kept = measurement->content.size > 0;
     }
     return ok;
 }

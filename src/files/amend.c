@@ -4,6 +4,7 @@
 #include "files/document.h"
 #include "schema/json.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define SPACE " \t\r\n"
@@ -54,6 +55,7 @@ static bool outline_object(const char *brace, const char *wanted, outline *objec
 static bool insert(tdi_writer *amended, const char *old, const char *member, const char *key,
                    const char *text) {
     outline object;
+    errno = 0;
     if (!outline_object(strchr(old, '{'), member, &object)) {
         return false;
     }
@@ -80,7 +82,10 @@ bool tdi_amend(const char *path, const char *member, const char *key, const char
     tdi_writer amended = {.allocator = &tdi_heap};
     bool ok = tdi_read_file(path, TDI_MAX_JSON_MIB * TDI_MIB, &old, error) &&
               (insert(&amended, tdi_written_text(&old), member, key, text) ||
-               td_fail(error, TD_BAD_DATA, "%.300s changed while it was being added to; try again", path)) &&
+               (errno == ENOMEM || old.failed
+                    ? tdi_out_of_memory(error)
+                    : td_fail(error, TD_BAD_DATA, "%.300s changed while it was being added to; try again",
+                              path))) &&
               (!amended.failed || tdi_out_of_memory(error)) &&
               tdi_rewrite_file(path, tdi_written(&amended), error);
     tdi_writer_free(&old);

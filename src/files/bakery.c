@@ -151,7 +151,11 @@ static bool bake_document(tdi_bakery *bakery, const tdi_json_scene *scene, const
     bool ok = (tdi_is_tiled_map(root) ? tdi_bake_map : bake_entities)(bakery, scene, &baker, root) &&
               (tdi_error_pass(root->error, &baker.error) || tdi_locate(root)) &&
               (!baker.calls.failed || tdi_out_of_memory(root->error));
-    if (ok) {
+    if (baker.error.status == TD_OUT_OF_MEMORY) {
+        // The reader went on without what it lacked, and may then have blamed the file.
+        tdi_out_of_memory(root->error);
+        tdi_locate(root);
+    } else if (ok) {
         tdi_content_add_scene(&bakery->content, scene->name, tdi_written(&baker.calls));
     }
     tdi_writer_free(&baker.calls);

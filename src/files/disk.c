@@ -1,9 +1,10 @@
 #include "files/disk.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -47,7 +48,9 @@ const char *tdi_skip_byte_order_mark(const char *text) {
 }
 
 bool tdi_fail_io(td_error *error, const char *verb, const char *path) {
-    return td_fail(error, TD_IO_FAILED, "cannot %s %.300s: %s", verb, path, strerror(errno));
+    return errno == ENOMEM
+               ? td_fail(error, TD_OUT_OF_MEMORY, "cannot %s %.300s: out of memory", verb, path)
+               : td_fail(error, TD_IO_FAILED, "cannot %s %.300s: %s", verb, path, strerror(errno));
 }
 
 static bool refuse_size(const char *path, size_t limit, td_error *error) {
@@ -165,28 +168,66 @@ bool tdi_add_name(tdi_names *names, tdi_arena *arena, const char *name, td_error
     return (copy && TDI_PUSH(&tdi_heap, names, copy)) || tdi_out_of_memory(error);
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+// ---- Listing. It does without fts, since glibc's fts_open crashes when memory runs out.
+
+typedef struct listing {
+    tdi_path at;
+    size_t folder_length; // Of the part of each path that is left out.
+    const char *ending;
+    tdi_names *names;
+    tdi_arena *arena;
+    td_error *error;
+} listing;
+
+typedef struct visit {
+    struct stat about;
+    const struct visit *parent;
+} visit;
+
+static int is_shown(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+// A link may lead back to a folder above it.
+static bool is_circular(const visit *here) {
+    for (const visit *above = here->parent; above; above = above->parent) {
+        if (above->about.st_dev == here->about.st_dev && above->about.st_ino == here->about.st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool list_at(listing *list, const visit *parent) {
+    char *path = list->at.text;
+    visit here = {.parent = parent};
+    if (stat(path, &here.about) != 0 || is_circular(&here)) {
+        return true;
+    }
+    if (!S_ISDIR(here.about.st_mode)) {
+        return !S_ISREG(here.about.st_mode) || !tdi_ends_with(path, list->ending) ||
+               tdi_add_name(list->names, list->arena, path + list->folder_length, list->error);
+    }
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_shown, by_name);
+    bool ok = count >= 0 || tdi_fail_io(list->error, "list", path);
+    size_t length = strlen(path) - tdi_ends_with(path, "/");
+    for (int i = 0; i < count; i++) {
+        (void)snprintf(path + length, sizeof list->at.text - length, "/%s", entries[i]->d_name);
+        ok = ok && list_at(list, &here);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return ok;
 }
 
 bool tdi_list_files(const char *folder, const char *within, const char *ending, tdi_names *names,
                     tdi_arena *arena, td_error *error) {
-    tdi_path top = tdi_path_in(folder, within);
-    size_t folder_length = strlen(top.text) - strlen(within);
-    FTS *walk = fts_open((char *[]){top.text, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    bool ok = walk || tdi_fail_io(error, "list", top.text);
-    for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
-            errno = entry->fts_errno;
-            ok = tdi_fail_io(error, "list", entry->fts_path);
-        } else if (entry->fts_info == FTS_F && tdi_ends_with(entry->fts_name, ending)) {
-            ok = tdi_add_name(names, arena, entry->fts_path + folder_length, error);
-        }
-    }
-    if (walk) {
-        fts_close(walk);
-    }
-    return ok;
+    listing list = {tdi_path_in(folder, within), 0, ending, names, arena, error};
+    list.folder_length = strlen(list.at.text) - strlen(within);
+    return list_at(&list, NULL);
 }

@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "files/disk.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
@@ -33,16 +34,30 @@ static const char *tail_of(const char *text, size_t room) {
     return tail;
 }
 
-static void print_steps(tdi_writer *steps, const tdi_at *at) {
+// The end of a way to a value. It needs no memory, since it also tells where that ran out.
+typedef struct trail {
+    char text[256];
+} trail;
+
+static void add_step(trail *steps, const char *step) {
+    const char *kept = tail_of(steps->text, sizeof steps->text / 2);
+    size_t length = strlen(kept);
+    memmove(steps->text, kept, length);
+    (void)snprintf(steps->text + length, sizeof steps->text - length, "%.100s", step);
+}
+
+static void print_steps(trail *steps, const tdi_at *at) {
     if (!at->parent) {
         return;
     }
     print_steps(steps, at->parent);
+    char step[72];
     if (at->value->string) {
-        tdi_print(steps, "%s%.64s", at->parent->parent ? "." : "", at->value->string);
+        (void)snprintf(step, sizeof step, "%s%.64s", at->parent->parent ? "." : "", at->value->string);
     } else {
-        tdi_print(steps, "[%u]", at->index);
+        (void)snprintf(step, sizeof step, "[%u]", at->index);
     }
+    add_step(steps, step);
 }
 
 // The "key" of the nearest list item that has one.
@@ -57,19 +72,20 @@ static const char *nearest_key(const tdi_at *at) {
 }
 
 tdi_where tdi_describe_place(const tdi_at *at, const char *file) {
-    tdi_writer steps = {.allocator = &tdi_heap};
+    trail steps = {""};
     print_steps(&steps, at);
     const char *key = nearest_key(at);
     if (key) {
-        tdi_print(&steps, " (key '%s')", tail_of(key, 32));
+        add_step(&steps, " (key '");
+        add_step(&steps, tail_of(key, 32));
+        add_step(&steps, "')");
     }
-    const char *all = tdi_written_text(&steps);
+    const char *all = steps.text;
     const char *shown = tail_of(all, 100);
     const char *shown_file = tail_of(file, 100);
     tdi_where where;
     (void)snprintf(where.text, sizeof where.text, "%s%.100s%s%s%.100s", shown_file == file ? "" : "...",
                    shown_file, *all ? ": " : "", shown == all ? "" : "...", shown);
-    tdi_writer_free(&steps);
     return where;
 }
 
@@ -230,7 +246,12 @@ static bool check_characters(const source *file) {
 
 static cJSON *parse(const source *file) {
     const char *stop = file->text;
+    errno = 0; // Only this tells cJSON's lack of memory from a mistake in the text.
     cJSON *root = cJSON_ParseWithOpts(file->text, &stop, false);
+    if (!root && errno == ENOMEM) {
+        tdi_fail_io(file->error, "read", file->path);
+        return NULL;
+    }
     stop += strspn(stop, SPACE);
     if (root && stop == file->end) {
         return root;

@@ -2,6 +2,7 @@
 
 #include <cjson/cJSON.h>
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,9 +52,14 @@ static cJSON *read_description(const char *model, tdi_writer *bytes, td_error *e
         !tdi_read_start(model, is_binary ? start + header.json_length : size, bytes, error)) {
         return NULL;
     }
+    errno = 0;
     cJSON *root = bytes->size > start
                       ? cJSON_ParseWithLength((const char *)bytes->data + start, bytes->size - start)
                       : NULL;
+    if (!root && errno == ENOMEM) {
+        tdi_fail_io(error, "read", model);
+        return NULL;
+    }
     if (!check_description(model, root, error)) {
         cJSON_Delete(root);
         return NULL;

@@ -2,6 +2,7 @@
 
 #include "files/tiled/reading.h"
 
+#include <errno.h>
 #include <math.h>
 #include <sodium.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static bool read_numbers(const tdi_at *data, uint32_t *cells, size_t count) {
     return true;
 }
 
-// Each of these returns whether the bytes held exactly `size`.
+// Each of these returns whether the bytes held exactly `size`. If memory ran out, errno says so.
 
 static bool copy(td_bytes packed, void *cells, size_t size) {
     return packed.size == size && memcpy(cells, packed.data, size);
@@ -66,12 +67,15 @@ static bool read_base64(const tdi_at *data, const struct compression *compressio
         return tdi_out_of_memory(data->error);
     }
     size_t size = 0;
-    bool ok = (sodium_base642bin(bytes, length, text, length, " \t\r\n", &size, NULL,
-                                 sodium_base64_VARIANT_ORIGINAL) == 0 ||
-               tdi_refuse(data, "this is not base64")) &&
-              (compression->unpack((td_bytes){bytes, size}, cells, count * sizeof *cells) ||
-               tdi_refuse(data, "this is not %s data for the layer's %zu tiles",
-                          *compression->name ? compression->name : "uncompressed", count));
+    errno = 0;
+    bool ok =
+        (sodium_base642bin(bytes, length, text, length, " \t\r\n", &size, NULL,
+                           sodium_base64_VARIANT_ORIGINAL) == 0 ||
+         tdi_refuse(data, "this is not base64")) &&
+        (compression->unpack((td_bytes){bytes, size}, cells, count * sizeof *cells) ||
+         (errno == ENOMEM ? tdi_out_of_memory(data->error)
+                          : tdi_refuse(data, "this is not %s data for the layer's %zu tiles",
+                                       *compression->name ? compression->name : "uncompressed", count)));
     tdi_free(&tdi_heap, bytes);
     return ok;
 }

@@ -4,6 +4,8 @@
 #include "files/values.h"
 #include "schema/record.h"
 
+#include <errno.h>
+
 // A property whose name starts so is a note for people.
 #define NOTE '_'
 
@@ -43,9 +45,10 @@ static bool add_text(const conversion *c, const char *text) {
     }
     bool is_vector = kind == TD_KIND_VEC3 || kind == TD_KIND_QUAT;
     const char *json = is_vector && *text != '[' ? tdi_tiled_text(c->map, "[%s]", text) : text;
+    errno = 0;
     cJSON *parsed =
         kind == TD_KIND_STRING || kind == TD_KIND_ENUM ? NULL : cJSON_ParseWithOpts(json, NULL, true);
-    return add(c, parsed ? parsed : cJSON_CreateString(text));
+    return add(c, parsed || errno == ENOMEM ? parsed : cJSON_CreateString(text));
 }
 
 static bool add_lines(const conversion *c, const char *text) {

@@ -207,13 +207,16 @@ static bool check_size(const tdi_at *at, const char *path, uint32_t width, uint3
     enum { SIZE_OFFSET = 16 };
     uint32_t size[2];
     tdi_writer start = {.allocator = &tdi_heap};
-    bool is_png = tdi_read_start(path, SIZE_OFFSET + sizeof size, &start, NULL) &&
-                  start.size == SIZE_OFFSET + sizeof size && memcmp(start.data, "\x89PNG", 4) == 0;
+    bool is_read = tdi_read_start(path, SIZE_OFFSET + sizeof size, &start, at->error);
+    bool is_png = is_read && start.size == SIZE_OFFSET + sizeof size && memcmp(start.data, "\x89PNG", 4) == 0;
     if (is_png) {
         memcpy(size, start.data + SIZE_OFFSET, sizeof size);
     }
     tdi_writer_free(&start);
-    return !is_png || (__builtin_bswap32(size[0]) == width && __builtin_bswap32(size[1]) == height) ||
+    if (!is_png) {
+        return is_read;
+    }
+    return (__builtin_bswap32(size[0]) == width && __builtin_bswap32(size[1]) == height) ||
            tdi_refuse(
                at,
                "%.100s is %u by %u pixels, and was %u by %u; open the tileset in Tiled, and save it again",

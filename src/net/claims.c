@@ -123,8 +123,7 @@ bool tdi_claims_review(tdi_claims *claims, uint64_t next_frame) {
 static td_field_set accept(tdi_claims *claims, tdi_holding *holding, uint64_t frame,
                            const tdi_wire_trait *sent, const void *record, td_field_set fields) {
     const td_trait *trait = sent->trait->declared;
-    td_field_set accepted = {
-        {fields.bits[0] & ~sent->writable.bits[0], fields.bits[1] & ~sent->writable.bits[1]}};
+    td_field_set accepted = tdi_set_without(fields, sent->writable);
     tdi_claim *claim = holding->claims + sent->first_claim;
     for (uint32_t i = 0; i < trait->field_count; i++) {
         if (!tdi_in_set(sent->writable, i)) {

@@ -49,9 +49,7 @@ static uint64_t spoken_of(const tdi_forecast *forecast, const tdi_predictable *w
 }
 
 static bool was_written(const tdi_forecast *forecast, const tdi_predictable *what, uint32_t block) {
-    const tdi_store *store = forecast->world->stores[what->trait->id];
-    const tdi_block *written = store ? tdi_block_at(store, block * TDI_BLOCK_SLOTS) : NULL;
-    return written && written->stamp > forecast->look;
+    return tdi_was_written(forecast->world->stores[what->trait->id], block, forecast->look);
 }
 
 // ---- The room's word

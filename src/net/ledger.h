@@ -79,9 +79,3 @@ tdi_owned tdi_ledger_owned(const tdi_ledger *ledger, uint32_t player);
 
 // Leaves it as it started.
 void tdi_ledger_free(tdi_ledger *ledger);
-
-// Whether a store, which may be NULL, has had a block of shared entities written since a look at the clock.
-static inline bool tdi_was_written(const tdi_store *store, uint32_t block, uint64_t look) {
-    const tdi_block *written = store ? tdi_block_at(store, block * TDI_BLOCK_SLOTS) : NULL;
-    return written && written->stamp > look;
-}

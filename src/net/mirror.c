@@ -18,8 +18,7 @@ bool tdi_mirror_write(tdi_mirror *mirror, const tdi_wire_trait *sent, td_entity 
     if (!tdi_is_empty_set(sent->writable) && tdi_present_at(store, entity.index) & tdi_bit_of(entity.index)) {
         if (tdi_holder_of(world, entity) == td_local_player(world)) {
             // These are only the echo of this client's reports. The room's own changes come as rulings.
-            fields.bits[0] &= ~sent->writable.bits[0];
-            fields.bits[1] &= ~sent->writable.bits[1];
+            fields = tdi_set_without(fields, sent->writable);
         } else if (store == tdi_store_of(world, TD_TRAIT_OF(td_transform))) {
             tdi_smoothing_will_move(&mirror->smoothing, world, entity);
         }

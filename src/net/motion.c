@@ -73,7 +73,7 @@ static tdi_moving_body *find_or_add(tdi_motion *motion, td_world *world, td_enti
 }
 
 static bool is_own_body(td_world *world, td_entity entity) {
-    return tdi_mover_of(world, entity) == td_local_player(world) &&
+    return tdi_holder_of(world, entity) == td_local_player(world) &&
            tdi_is_moved(world, entity, TD_TRAIT_OF(td_transform));
 }
 

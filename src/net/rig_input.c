@@ -22,8 +22,7 @@ static void set_input(td_rig *rig, tdi_rig_player *player, const td_trait *trait
     td_props input = {trait, record, NULL, &fields};
     for (tdi_tap *tap = player->taps.items; tap && tap < player->taps.items + player->taps.count; tap++) {
         if (tap->trait == trait) {
-            tap->fields.bits[0] &= ~fields.bits[0];
-            tap->fields.bits[1] &= ~fields.bits[1];
+            tap->fields = tdi_set_without(tap->fields, fields);
         }
     }
     if (rig->host) {

@@ -134,8 +134,7 @@ td_field_set tdi_schedule_fields_to_come(const tdi_schedule *schedule, const tdi
         if (tdi_take_varint(&act) == input->number) {
             td_field_set fields =
                 tdi_take_set(&(tdi_bit_reader){.bytes = &act}, input->trait->declared->field_count);
-            all.bits[0] |= fields.bits[0];
-            all.bits[1] |= fields.bits[1];
+            all = tdi_set_union(all, fields);
         }
     }
     return all;

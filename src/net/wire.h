@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "schema/record.h"
 #include "schema/schema.h"
+#include "step/players.h"
 
 #include <tandem/world.h>
 
@@ -44,13 +46,3 @@ void tdi_put_definitions(tdi_writer *writer, const tdi_wire *wire);
 
 // Fills `error` with the name of a definition on which a room's and this build's differ. Returns false.
 bool tdi_fail_definitions(const tdi_wire *wire, td_bytes definitions, td_error *error);
-
-static inline bool tdi_is_empty_set(td_field_set set) {
-    return !(set.bits[0] | set.bits[1]);
-}
-
-// The player whose client has authority over the entity, or 0.
-static inline uint32_t tdi_holder_of(td_world *world, td_entity entity) {
-    td_authority authority = TD_GET(world, entity, td_authority);
-    return authority.mode == TD_AUTHORITY_CLIENT ? authority.owner : 0;
-}

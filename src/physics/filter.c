@@ -259,10 +259,10 @@ static void note_dropped(const taken_move *taken, tdi_passage *passage) {
 
 static void judge(td_world *world, const tdi_space *space, const taken_move *taken, tdi_passage *passage) {
     td_entity entity = taken->entity;
-    if (taken->move.numbers[TDI_MOVE_FLAGS] & TDI_BORROWS && tdi_mover_of(world, entity) != taken->player) {
+    if (taken->move.numbers[TDI_MOVE_FLAGS] & TDI_BORROWS && tdi_holder_of(world, entity) != taken->player) {
         lend(world, taken, passage);
     }
-    if (passage->player != taken->player || tdi_mover_of(world, entity) != taken->player) {
+    if (passage->player != taken->player || tdi_holder_of(world, entity) != taken->player) {
         // A move that was sent before a handover is no fault.
         if (!TD_HAS(world, entity, td_lendable) &&
             TD_GET(world, entity, tdi_last_mover).player != taken->player) {
@@ -298,7 +298,7 @@ static void review_all(td_world *world, docket *work, bool is_for_walkers) {
     td_walk_begin(&walk, world, terms, TDI_COUNT(terms));
     for (td_entity entity; td_walk_next(&walk, &entity);) {
         tdi_passage *passage = hold(world, work, entity);
-        if (passage && tdi_mover_of(world, entity) == passage->player) {
+        if (passage && tdi_holder_of(world, entity) == passage->player) {
             passage->credit = fminf(passage->credit + CREDIT_RATE, TDI_MOST_CREDIT);
             tdi_review_body(world, entity, passage);
         }
@@ -311,7 +311,7 @@ static void show_all(td_world *world, docket *work, bool is_for_walkers) {
         if (!TD_HAS(world, held->entity, tdi_passage)) {
             continue;
         }
-        if (tdi_mover_of(world, held->entity) == held->passage.player) {
+        if (tdi_holder_of(world, held->entity) == held->passage.player) {
             tdi_show_body(world, held->entity, &held->passage);
             if (is_for_walkers) {
                 tdi_place_walker(world, held->entity);

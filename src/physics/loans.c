@@ -25,7 +25,7 @@ typedef struct toucher_search {
 static void weigh_toucher(void *context, uint64_t id, uint32_t role) {
     (void)role;
     toucher_search *search = context;
-    search->is_found |= tdi_mover_of(search->world, tdi_entity_of_body(id)) == search->player;
+    search->is_found |= tdi_holder_of(search->world, tdi_entity_of_body(id)) == search->player;
 }
 
 static bool is_touched(td_world *world, uint32_t player, const tdi_record *record, td_vec3 at,
@@ -80,7 +80,7 @@ static void tend(td_world *world, td_entity entity, const tdi_passage *passage) 
 
 void tdi_tend_loans(td_world *world) {
     TD_READ_EACH(world, it, TD_HAVING(td_collider), TD_WITH(tdi_passage, passage)) {
-        if (passage->isLent && tdi_mover_of(world, it.entity) == passage->player) {
+        if (passage->isLent && tdi_holder_of(world, it.entity) == passage->player) {
             tend(world, it.entity, passage);
         }
     }

@@ -46,7 +46,7 @@ static void weigh_support(void *context, uint64_t id, uint32_t role) {
     const tdi_trial *trial = search->trial;
     tdi_summary other;
     if (role == TDI_ROLE_FIXED ||
-        tdi_mover_of(trial->world, tdi_entity_of_body(id)) != trial->passage.player) {
+        tdi_holder_of(trial->world, tdi_entity_of_body(id)) != trial->passage.player) {
         search->is_found = true;
     } else if (tdi_rapier_summary(trial->rapier, id, &other)) {
         search->is_found |=
@@ -76,7 +76,7 @@ static bool is_supported(const tdi_trial *trial, const tdi_record *record, float
     for (uint32_t i = 0; !search.is_found && (other = tdi_changed_record(trial->history, i)); i++) {
         search.is_found =
             other->role & TDI_ROLES_IN_THE_WAY && !tdi_is_settled(trial, other) &&
-            tdi_mover_of(trial->world, tdi_entity_of_body(other->id)) != trial->passage.player &&
+            tdi_holder_of(trial->world, tdi_entity_of_body(other->id)) != trial->passage.player &&
             was_by(trial, other, tdi_bounds_around(trial->to.position, ball.half.x));
     }
     return search.is_found;

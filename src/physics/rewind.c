@@ -55,7 +55,7 @@ static sight sight_of(td_world *world, uint32_t player) {
 
 // A client draws what it moves itself at the step of its input.
 static bool is_seen_now(const sight *seen, td_entity entity) {
-    return tdi_mover_of(seen->world, entity) == seen->player ||
+    return tdi_holder_of(seen->world, entity) == seen->player ||
            TD_GET(seen->world, entity, td_predicted).byAll ||
            (TD_HAS(seen->world, entity, td_predicted) && td_owner(seen->world, entity) == seen->player);
 }

@@ -86,7 +86,7 @@ static void forget(td_world *world, td_entity entity) {
 
 // Returns whether the entity had the same mover already.
 static bool keep_mover(td_world *world, td_entity entity) {
-    uint32_t player = tdi_has_shape(world, entity) ? tdi_mover_of(world, entity) : 0;
+    uint32_t player = tdi_has_shape(world, entity) ? tdi_holder_of(world, entity) : 0;
     if (player == TD_GET(world, entity, tdi_passage).player) {
         return player != 0;
     }

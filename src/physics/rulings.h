@@ -1,6 +1,8 @@
 // What a room tells the client that moves a body. It is a trait, so it travels with the step that made it.
 #pragma once
 
+#include "step/players.h"
+
 #include <tandem/transform.h>
 #include <tandem/world.h>
 
@@ -34,12 +36,6 @@ TD_TRAIT(tdi_footing, "tdFooting", TD_REF(ground));
 
 // On a td_lendable that is lent or was lately: nobody else may borrow it before step `freeAt`.
 TD_TRAIT(tdi_loan, "tdLoan", TD_I64(freeAt, 0));
-
-// The player whose client has authority over the entity, or 0.
-static inline uint32_t tdi_mover_of(td_world *world, td_entity entity) {
-    td_authority authority = TD_GET(world, entity, td_authority);
-    return authority.mode == TD_AUTHORITY_CLIENT ? authority.owner : 0;
-}
 
 // What was pushed between two of a ruling's sums.
 td_velocity tdi_pushes_between(const uint32_t from[TDI_PUSH_PARTS], const uint32_t to[TDI_PUSH_PARTS]);

@@ -225,7 +225,7 @@ static void check_overlap(tdi_surroundings *around, const tdi_plane *plane) {
     }
     const tdi_record *record = tdi_record_of(trial->history, plane->id);
     bool blocks = tdi_is_settled(trial, record)
-                      ? tdi_mover_of(trial->world, tdi_entity_of_body(plane->id)) != trial->passage.player
+                      ? tdi_holder_of(trial->world, tdi_entity_of_body(plane->id)) != trial->passage.player
                       : record && plane->role != TDI_ROLE_LOOSE && goes_deep_into(around, plane) &&
                             always_blocked(around, record);
     around->is_blocked |= blocks;

@@ -12,6 +12,10 @@
 
 #define TDI_ALL_FIELDS ((td_field_set){{UINT64_MAX, UINT64_MAX}})
 
+static inline bool tdi_is_empty_set(td_field_set set) {
+    return !(set.bits[0] | set.bits[1]);
+}
+
 static inline bool tdi_in_set(td_field_set set, uint32_t field) {
     return set.bits[field / 64] >> (field % 64) & 1;
 }
@@ -22,6 +26,10 @@ static inline void tdi_add_to_set(td_field_set *set, uint32_t field) {
 
 static inline td_field_set tdi_set_union(td_field_set a, td_field_set b) {
     return (td_field_set){{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1]}};
+}
+
+static inline td_field_set tdi_set_without(td_field_set set, td_field_set unwanted) {
+    return (td_field_set){{set.bits[0] & ~unwanted.bits[0], set.bits[1] & ~unwanted.bits[1]}};
 }
 
 // The trait's name, or its type's if it has none.
@@ -48,6 +56,7 @@ bool tdi_is_overfull(const td_field *field, const void *record);
 
 // Whether any string in the field, or in its records, is longer than TD_MAX_TEXT.
 bool tdi_has_overlong_text(const td_field *field, const void *record);
+
 // Where item `i` of a field is, relative to its record.
 static inline size_t tdi_item_offset(const td_field *field, uint32_t i) {
     return field->items_offset + (size_t)i * field->type->size;

@@ -87,11 +87,6 @@ double td_action_of(td_world *world, td_entity entity, const char *action) {
     if (!td_get(world, TD_GET(world, entity, td_control).seat, found.input, record)) {
         return 0;
     }
-    const td_type *type = found.input->fields[found.field].type;
-    const void *item = record + found.input->fields[found.field].offset;
-    if (type->kind == TD_KIND_F32 || type->kind == TD_KIND_F64) {
-        return type->kind == TD_KIND_F32 ? *(const float *)item : *(const double *)item;
-    }
-    uint64_t bits = tdi_load_integer(type, item);
-    return type->kind == TD_KIND_INT ? (double)(int64_t)bits : (double)bits;
+    const td_field *field = &found.input->fields[found.field];
+    return tdi_load_number(field->type, record + field->offset);
 }

@@ -34,7 +34,13 @@ bool tdi_add_event(td_world *world, tdi_event event, const void *record) {
            tdi_world_out_of_memory(world);
 }
 
-// NULL, with an error kept, if it is not one of the game's events.
+bool tdi_announce(td_world *world, const td_trait *event, const void *record) {
+    return tdi_add_event(world, (tdi_event){.trait_id = tdi_schema_event(world->schema, event->name)->id},
+                         record);
+}
+
+// NULL, with an error kept, if it is not one of the game's events. These are not kept with the world's known
+// traits, where an inline read would take an event for a trait.
 static const tdi_trait *event_type(td_world *world, const td_trait *trait) {
     tdi_runtime *runtime = tdi_runtime_of(world);
     uint32_t id = tdi_map_get(&runtime->event_types, (uintptr_t)trait);

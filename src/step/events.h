@@ -27,6 +27,9 @@ const tdi_event_list *tdi_last_events(td_world *world);
 // Adds an event to the running step's, from its current stage. `event.values` is filled from `record`.
 bool tdi_add_event(td_world *world, tdi_event event, const void *record);
 
+// Adds one of the engine's own events, for the room's systems.
+bool tdi_announce(td_world *world, const td_trait *event, const void *record);
+
 // Copies the event and its values. False when memory runs out.
 bool tdi_event_list_add(td_world *world, tdi_event_list *list, tdi_event event);
 void tdi_event_list_clear(tdi_event_list *list);

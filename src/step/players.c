@@ -33,8 +33,7 @@ td_entity td_seat(td_world *world, uint32_t player) {
 uint32_t td_owner(td_world *world, td_entity entity) {
     uint32_t player = TD_GET(world, entity, td_player).number;
     player = player ? player : TD_GET(world, entity, td_control).player;
-    td_authority authority = TD_GET(world, entity, td_authority);
-    player = player || authority.mode != TD_AUTHORITY_CLIENT ? player : authority.owner;
+    player = player ? player : tdi_holder_of(world, entity);
     return player ? player : TD_GET(world, entity, td_spawn_key).player;
 }
 
@@ -100,11 +99,6 @@ td_found td_nearest_controlled(td_world *world, td_vec3 point, const td_search *
 
 // ---- Joining and leaving
 
-static bool announce(td_world *world, const td_trait *event, const void *record) {
-    return tdi_add_event(world, (tdi_event){.trait_id = tdi_schema_event(world->schema, event->name)->id},
-                         record);
-}
-
 bool tdi_seat_player(td_world *world, uint32_t player) {
     if (player == TD_TO_ROOM || player == TD_TO_ALL || !td_is_none(td_seat(world, player))) {
         return false;
@@ -117,7 +111,7 @@ bool tdi_seat_player(td_world *world, uint32_t player) {
             td_add(world, seat, trait->declared);
         }
     }
-    return announce(world, TD_TRAIT_OF(td_joined), &(td_joined){player, seat});
+    return tdi_announce(world, TD_TRAIT_OF(td_joined), &(td_joined){player, seat});
 }
 
 void tdi_give_new_inputs(td_world *world) {
@@ -148,5 +142,5 @@ bool tdi_unseat_player(td_world *world, uint32_t player) {
     td_entity body = TD_GET(world, seat, td_player).body;
     release(world, body);
     take_back_authority(world, player);
-    return td_destroy(world, seat) && announce(world, TD_TRAIT_OF(td_left), &(td_left){player, body});
+    return td_destroy(world, seat) && tdi_announce(world, TD_TRAIT_OF(td_left), &(td_left){player, body});
 }

@@ -29,10 +29,6 @@ void td_list_guard(td_builder *builder, const td_trait *trait, td_guard_fn *guar
 
 // ---- Refusals
 
-static void announce(td_world *world, const td_trait *event, const void *record) {
-    tdi_add_event(world, (tdi_event){.trait_id = tdi_schema_event(world->schema, event->name)->id}, record);
-}
-
 uint64_t td_refusals_of(td_world *world, uint32_t player) {
     return TD_GET(world, td_seat(world, player), tdi_refusals).count;
 }
@@ -44,8 +40,8 @@ void tdi_count_refusal(td_world *world, uint32_t player) {
 
 void tdi_refuse_player(td_world *world, uint32_t player, td_entity entity, td_refusal reason) {
     tdi_count_refusal(world, player);
-    announce(world, TD_TRAIT_OF(td_refused),
-             &(td_refused){player, td_is_local(entity) ? TD_NONE : entity, reason});
+    tdi_announce(world, TD_TRAIT_OF(td_refused),
+                 &(td_refused){player, td_is_local(entity) ? TD_NONE : entity, reason});
 }
 
 // ---- Writes
@@ -191,8 +187,8 @@ bool tdi_apply_write(td_world *world, const tdi_write *write) {
         return false;
     }
     if (authority.mode == TD_AUTHORITY_SHARED) {
-        announce(world, TD_TRAIT_OF(td_accepted),
-                 &(td_accepted){write->player, write->entity, write->trait->name});
+        tdi_announce(world, TD_TRAIT_OF(td_accepted),
+                     &(td_accepted){write->player, write->entity, write->trait->name});
     }
     return true;
 }

@@ -102,6 +102,12 @@ static inline uint64_t tdi_written_since(const tdi_block *block, uint64_t look) 
     return block->stamp <= look ? 0 : block->earlier <= look ? block->written : UINT64_MAX;
 }
 
+// Whether a store, which may be NULL, has had a block of shared entities written since a look at the clock.
+static inline bool tdi_was_written(const tdi_store *store, uint32_t block, uint64_t look) {
+    const tdi_block *written = store ? tdi_block_at(store, block * TDI_BLOCK_SLOTS) : NULL;
+    return written && written->stamp > look;
+}
+
 // Whether it is quicker to go through these slots one by one than through the block's columns whole.
 static inline bool tdi_are_few(uint64_t slots) {
     for (int i = 0; i < 8 && slots; i++) {

@@ -157,7 +157,7 @@ TEST(a_lent_ball_gives_way_as_soon_as_played_alone_and_goes_back_at_rest) {
     assert_float_equal(run_into_the_balls(s.rig), run_into_the_balls(alone), 0.05);
     td_entity balls[] = {td_find_place(s.room, "ball0"), td_find_place(s.room, "ball1")};
     assert_true(TD_RUN_UNTIL(
-        s.rig, tdi_mover_of(s.room, balls[0]) == 1 && tdi_mover_of(s.room, balls[1]) == 1, 90, NULL));
+        s.rig, tdi_holder_of(s.room, balls[0]) == 1 && tdi_holder_of(s.room, balls[1]) == 1, 90, NULL));
     for (float last = 0; td_simulates(td_rig_screen(s.rig, 1), balls[1]); run(s, 1)) {
         float now = place_of(td_rig_screen(s.rig, 1), balls[1]).z;
         assert_true(now <= last + 0.001f && td_rig_ticks(s.rig) < 900);

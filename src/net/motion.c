@@ -13,8 +13,8 @@
 
 // Metres from a body that a walker last stood on, past which it no longer moves with it.
 static const float FURTHEST_FROM_GROUND = 2;
-// Metres that a lift may go in one step, upright and level, for a walker to stay on it by its own means.
-static const float LONGEST_LIFT = 0.3F, LONGEST_RIDE = 1;
+// Metres that a lift may go up or down in one step for a walker to stay on it by its own means.
+static const float LONGEST_LIFT = 0.3F;
 // Metres a step. A lift that has gone faster was put there, and takes nobody along.
 static const float FASTEST_LIFT = 0.5F;
 
@@ -110,7 +110,7 @@ static bool find_spot(const tdi_motion *motion, td_world *world, const tdi_movin
         return false;
     }
     td_transform pose = TD_GET(world, body->ground, td_transform);
-    *spot = td_v3_add(pose.position, td_quat_rotate(pose.rotation, body->offset));
+    *spot = tdi_point_on(pose, body->offset);
     float steps = fmaxf((float)(td_world_step_number(world) - body->stood_at),
                         (float)(motion->known - body->stood_knowing));
     return td_v3_distance(*spot, TD_GET(world, body->entity, td_transform).position) <= FASTEST_LIFT * steps;
@@ -122,7 +122,7 @@ static void keep_up_with_lift(const tdi_motion *motion, td_world *world, const t
     if (!find_spot(motion, world, body, &spot)) {
         return;
     }
-    if (tdi_level_length(td_v3_sub(spot, feet)) > LONGEST_RIDE) {
+    if (tdi_level_length(td_v3_sub(spot, feet)) > TDI_LONGEST_RIDE) {
         // Placed, it has no speed with which to carry the walker as far again.
         tdi_edit_body(world, tdi_space_of(world), body->ground,
                       (tdi_body_edit){.kind = TDI_EDIT_PLACE, .state = tdi_state_of(world, body->ground)});

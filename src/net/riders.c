@@ -3,6 +3,7 @@
 #include "physics/geometry.h"
 #include "physics/rulings.h"
 #include "physics/space.h"
+#include "scene/poses.h"
 #include "world/world.h"
 
 #include <tandem/prediction.h>
@@ -58,8 +59,7 @@ static td_transform pose_at(const tdi_lift *lift, double step) {
     float share = (float)(held - (double)before);
     td_transform a = lift->poses[before % TDI_LIFT_STEPS];
     td_transform b = share > 0 ? lift->poses[(before + 1) % TDI_LIFT_STEPS] : a;
-    return (td_transform){td_v3_lerp(a.position, b.position, share),
-                          td_quat_lerp(a.rotation, b.rotation, share)};
+    return tdi_transform_between(a, b, share);
 }
 
 static void note_riders(tdi_riders *riders, td_world *world) {

@@ -162,7 +162,7 @@ void tdi_place_walker(td_world *world, td_entity entity) {
     tdi_space *space = tdi_space_of(world);
     if (space) {
         td_body body;
-        tdi_get_numbers(world, entity, TD_TRAIT_OF(td_body), &body);
+        tdi_get_without_lists(world, entity, TD_TRAIT_OF(td_body), &body);
         tdi_body_state state = tdi_state_of(world, entity);
         tdi_walker walker = tdi_walker_of(&body, &state);
         tdi_edit_body(world, space, entity, tdi_placing_of(&walker));

@@ -1,7 +1,6 @@
 #include "physics/checks.h"
 
 #include "physics/placements.h"
-
 #include "schema/record.h"
 #include "world/world.h"
 
@@ -40,19 +39,11 @@ void tdi_get_checked(td_world *world, td_entity entity, const td_trait *trait, v
     td_put(world, entity, trait, record);
 }
 
-void tdi_get_numbers(td_world *world, td_entity entity, const td_trait *trait, void *record) {
-    if (!td_has(world, entity, trait)) {
+void tdi_get_without_lists(td_world *world, td_entity entity, const td_trait *trait, void *record) {
+    if (td_has(world, entity, trait)) {
+        tdi_store_read_without_lists(tdi_store_of(world, trait), entity.index, record);
+    } else {
         memcpy(record, trait->defaults, trait->record_size);
-        return;
-    }
-    const tdi_store *store = tdi_store_of(world, trait);
-    const tdi_block *block = tdi_block_at(store, entity.index);
-    const tdi_column *columns = store->trait->columns;
-    for (const tdi_column *column = columns; column < columns + store->trait->column_count; column++) {
-        if (!column->is_boxed) {
-            tdi_copy_cell((char *)record + column->field->offset,
-                          tdi_column_cell(block, entity.index, column), column->size);
-        }
     }
 }
 

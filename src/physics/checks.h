@@ -16,8 +16,8 @@ void tdi_blame_body(td_world *world, td_entity entity, const char *fault);
 // back to its default, in the world too.
 void tdi_get_checked(td_world *world, td_entity entity, const td_trait *trait, void *record);
 
-// As td_get, but it leaves the record's strings and lists unset. Unpacking a list is most of a read's cost.
-void tdi_get_numbers(td_world *world, td_entity entity, const td_trait *trait, void *record);
+// As td_get, but quicker, since it leaves the record's lists unset.
+void tdi_get_without_lists(td_world *world, td_entity entity, const td_trait *trait, void *record);
 
 // Whether each part is a number no further than `limit` from 0.
 bool tdi_is_within(td_vec3 v, float limit);

@@ -1,6 +1,7 @@
 #include "physics/drawn.h"
 
 #include "physics/forms.h"
+#include "physics/geometry.h"
 #include "physics/roles.h"
 #include "physics/stand_ins.h"
 #include "world/world.h"
@@ -23,7 +24,7 @@ bool tdi_cast_as_drawn(td_world *world, const tdi_cast *cast, const tdi_sieve *s
         return is_hit;
     }
     const tdi_ray *ray = &cast->ray;
-    float girth = cast->form ? td_v3_length(cast->form->half) + cast->form->half.x : 0;
+    float girth = tdi_girth_of(cast->form);
     TD_READ_EACH(world, it, TD_HAVING(td_body), TD_WITH(td_transform, at)) {
         tdi_summary summary;
         if (!tdi_rapier_summary(rapier, tdi_entity_key(it.entity), &summary)) {

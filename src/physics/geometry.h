@@ -40,14 +40,28 @@ static inline float tdi_stride_between(td_transform from, td_transform to, float
     return td_v3_distance(from.position, to.position) + 2 * reach * sqrtf(td_v3_dot(axes, axes) + w * w);
 }
 
+// Where a point that is given in a pose's own frame is.
+static inline td_vec3 tdi_point_on(td_transform pose, td_vec3 offset) {
+    return td_v3_add(pose.position, td_quat_rotate(pose.rotation, offset));
+}
+
+static inline bool tdi_is_upside_down(td_quat q) {
+    return q.x * q.x + q.z * q.z > 0.5F;
+}
+
 // Where `point` goes if it is held by something that moves from one pose to another.
 static inline td_vec3 tdi_carried_point(td_vec3 point, td_transform from, td_transform to) {
     td_vec3 held = td_quat_rotate(td_quat_inverse(from.rotation), td_v3_sub(point, from.position));
-    return td_v3_add(to.position, td_quat_rotate(to.rotation, held));
+    return tdi_point_on(to, held);
 }
 
 static inline bool tdi_is_same_vector(td_vec3 a, td_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+// No less than the way from a cast form's centre to its surface. A ray has no form.
+static inline float tdi_girth_of(const tdi_form *form) {
+    return form ? td_v3_length(form->half) + form->half.x : 0;
 }
 
 // The points lie in the content, where they need not be aligned.

@@ -3,6 +3,7 @@
 #include "physics/definitions.h"
 #include "physics/filter.h"
 #include "physics/looks.h"
+#include "physics/passage.h"
 #include "physics/placements.h"
 #include "physics/scene_checks.h"
 #include "physics/touches.h"
@@ -16,10 +17,6 @@
 
 float td_gravity_on(td_world *world, td_entity entity) {
     return -TD_GET(world, TD_ROOT, td_physics_options).gravity * TD_GET(world, entity, td_gravity).scale;
-}
-
-static bool has_body(td_world *world, td_entity entity) {
-    return TD_HAS(world, entity, td_body) || TD_HAS(world, entity, td_collider);
 }
 
 static void mirrorBodies(const td_step *step) {
@@ -53,7 +50,7 @@ static void notePlacements(const td_step *step) {
 TD_PLUGIN(td_physics_plugin, b, .name = "physics", .description = "Moves rigid bodies and walkers.",
           .options = TD_TRAIT_OF(td_physics_options), .is_engine = true) {
     static const tdi_hooks hooks = {.open = tdi_open_touches,
-                                    .has_body = has_body,
+                                    .has_body = tdi_has_shape,
                                     .is_moved = tdi_is_moved_trait,
                                     .take_move = tdi_take_move_command,
                                     .check_declared = tdi_check_declared_bodies};

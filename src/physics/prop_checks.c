@@ -17,7 +17,7 @@ static const float LOAN_CLIMB = 1.5F;
 static const float LOAN_HOP = 5;
 
 static td_vec3 middle_at(const tdi_record *record, td_transform pose) {
-    return record ? td_v3_add(pose.position, td_quat_rotate(pose.rotation, record->middle)) : pose.position;
+    return record ? tdi_point_on(pose, record->middle) : pose.position;
 }
 
 static float height_gained(const tdi_passage *passage, float speed) {

@@ -6,13 +6,11 @@
 #include "physics/roles.h"
 #include "physics/rulings.h"
 #include "physics/stand_ins.h"
+#include "scene/poses.h"
 #include "step/runtime.h"
 
 #include <tandem/prediction.h>
 #include <tandem/rewind.h>
-
-// Metres. A longer move in one step is not blended, as it is not on the player's screen.
-static const float LONGEST_BLEND = 4;
 
 TD_PLUGIN(td_rewind_plugin, b, .name = "rewind",
           .description = "Lets the room ask about the bodies as a player saw them.",
@@ -60,12 +58,12 @@ static bool is_seen_now(const sight *seen, td_entity entity) {
            (TD_HAS(seen->world, entity, td_predicted) && td_owner(seen->world, entity) == seen->player);
 }
 
+// Blended as it was on the player's screen.
 static td_transform pose_then(const sight *seen, const tdi_record *record) {
     td_transform a = tdi_pose_at(record, seen->step);
     td_transform b = tdi_pose_at(record, seen->step + 1);
-    float share = td_v3_distance(a.position, b.position) > LONGEST_BLEND ? 0 : seen->share;
-    return (td_transform){td_v3_lerp(a.position, b.position, share),
-                          td_quat_lerp(a.rotation, b.rotation, share)};
+    float share = td_v3_distance(a.position, b.position) > TDI_LONGEST_BLENDED_MOVE ? 0 : seen->share;
+    return tdi_transform_between(a, b, share);
 }
 
 static td_transform seen_pose(const sight *seen, const tdi_record *record) {
@@ -118,10 +116,6 @@ typedef struct search {
     tdi_ray_hit first; // Its id is 0, and its distance the cast's length, until something is hit.
 } search;
 
-static float girth_of(const tdi_form *form) {
-    return form ? td_v3_length(form->half) + form->half.x : 0;
-}
-
 static void try_body(search *s, const tdi_record *record, td_transform pose) {
     const tdi_ray *ray = &s->cast->ray;
     td_vec3 toward = td_v3_sub(pose.position, ray->origin);
@@ -161,7 +155,7 @@ static bool try_in_place(search *s, const tdi_sieve *sieve) {
 
 bool tdi_cast_as_seen(td_world *world, uint32_t player, const tdi_cast *cast, const tdi_sieve *sieve,
                       tdi_ray_hit *hit) {
-    search s = {sight_of(world, player), cast, girth_of(cast->form), {.distance = cast->ray.length}};
+    search s = {sight_of(world, player), cast, tdi_girth_of(cast->form), {.distance = cast->ray.length}};
     tdi_sieve left = *sieve;
     if (!try_in_place(&s, sieve)) {
         left.roles &=
@@ -214,7 +208,7 @@ void tdi_each_overlap_as_seen(td_world *world, uint32_t player, const tdi_form *
         }
         td_transform pose = seen_pose(&r.seen, r.stood_in);
         const tdi_rapier *past =
-            td_v3_distance(pose.position, state->position) <= r.stood_in->reach + girth_of(form)
+            td_v3_distance(pose.position, state->position) <= r.stood_in->reach + tdi_girth_of(form)
                 ? tdi_stand_in(world, r.stood_in, pose)
                 : NULL;
         if (past) {

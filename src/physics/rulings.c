@@ -142,7 +142,7 @@ void tdi_review_body(td_world *world, td_entity entity, tdi_passage *passage) {
                      !tdi_is_same_vector(velocity.angular, passage->leftAngular);
     if (!tdi_is_same_vector(transform.position, passage->leftPosition) ||
         TD_GET(world, entity, td_teleports).count != passage->teleports ||
-        (is_turned && (q.x * q.x + q.z * q.z > 0.5F) != (left.x * left.x + left.z * left.z > 0.5F))) {
+        (is_turned && tdi_is_upside_down(q) != tdi_is_upside_down(left))) {
         begin_epoch(world, entity, passage, false);
         restart(world, entity, passage);
     } else if (is_turned || is_pushed) {
@@ -172,8 +172,7 @@ void tdi_show_body(td_world *world, td_entity entity, tdi_passage *passage) {
     const tdi_record *ground =
         passage->isRiding ? tdi_record_of(tdi_history_of(world), tdi_entity_key(passage->ground)) : NULL;
     if (ground && (silence < CARRIED_STEPS || tdi_stands_on_lift(passage, ground))) {
-        transform.position =
-            td_v3_add(ground->pose.position, td_quat_rotate(ground->pose.rotation, passage->offset));
+        transform.position = tdi_point_on(ground->pose, passage->offset);
         TD_PUT(world, entity, tdi_footing, (tdi_footing){passage->ground});
     } else {
         transform.position = passage->isRiding ? passage->leftPosition : transform.position;

@@ -18,8 +18,6 @@ static const float TOUCH = 0.04F;
 static const float SLANT = 0.01F;
 // Metres that rounding can move a walker that is held still.
 static const float ROUNDING = 0.003F;
-// Metres. A walker is carried no further in one step (physics/walk.c).
-static const float LONGEST_CARRY = 8;
 
 // No stride ends this deep in a body that is at rest.
 static float deep_for(const tdi_walker *walker) {
@@ -138,8 +136,8 @@ static void add_carry(tdi_surroundings *around, const tdi_record *record) {
                 has_come_by ? trial->step - LONGEST_MEETING : last->saidStep, trial->step);
     // A streamed body goes all the way between two updates in one of the client's steps.
     widen_carry(&most, around->before.feet, record, last->saidKnown, trial->known);
-    around->carried_level += fminf(most.level, LONGEST_CARRY);
-    around->carried_vertical += fminf(most.vertical, LONGEST_CARRY);
+    around->carried_level += fminf(most.level, TDI_LONGEST_RETRACE);
+    around->carried_vertical += fminf(most.vertical, TDI_LONGEST_RETRACE);
 }
 
 // After a long silence the room no longer knows where a body was, only where it has ever been.
@@ -155,7 +153,7 @@ static bool meet_forgotten(tdi_surroundings *around, const tdi_record *record) {
     }
     float steps =
         fmaxf((float)(trial->step - trial->passage.step), (float)(trial->known - trial->passage.known));
-    float furthest = fminf(record->longest_stride * fmaxf(steps, 1), LONGEST_CARRY);
+    float furthest = fminf(record->longest_stride * fmaxf(steps, 1), TDI_LONGEST_RETRACE);
     around->carried_level += furthest;
     around->carried_vertical += furthest;
     around->is_supported = around->is_near_floor = around->is_blind = true;

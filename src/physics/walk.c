@@ -8,9 +8,6 @@
 
 enum { MAX_DROPS = 8 };
 
-// Metres. A reported move that is longer was a teleport, which touches nothing on its way.
-static const float LONGEST_RETRACE = 8;
-
 typedef struct walk_move {
     const tdi_rapier *rapier;
     tdi_walker *walker;
@@ -216,7 +213,7 @@ static void ride(walk_move *move, float seconds) {
     }
     td_vec3 own = move->walker->velocity;
     float distance = td_v3_length(carried) * seconds;
-    int strides = distance < LONGEST_RETRACE ? count_strides(move->walker, distance) : 0;
+    int strides = distance < TDI_LONGEST_RETRACE ? count_strides(move->walker, distance) : 0;
     for (int i = 0; i < strides && !move->is_buried; i++) {
         go_sideways(move, carried, seconds / (float)strides);
     }
@@ -252,7 +249,7 @@ void tdi_walk(const tdi_rapier *rapier, tdi_walker *walker, float seconds, tdi_w
 void tdi_retrace_walk(const tdi_rapier *rapier, const tdi_walker *walker, td_vec3 from, tdi_planes *bumped) {
     td_vec3 way = td_v3_sub(walker->feet, from);
     float distance = td_v3_length(way);
-    int strides = distance < LONGEST_RETRACE ? count_strides(walker, distance) : 1;
+    int strides = distance < TDI_LONGEST_RETRACE ? count_strides(walker, distance) : 1;
     bumped->count = 0;
     for (int left = strides - 1; left >= 0; left--) {
         tdi_walker passing = *walker;

@@ -8,6 +8,16 @@ enum { TDI_MAX_PLANES = 24 };
 // Metres within which a walker feels a body.
 #define TDI_TOUCH_GAP 0.03F
 
+// Metres a second. Gravity adds nothing to a fall this fast, which bounds the cost of one that never ends.
+#define TDI_TERMINAL_SPEED 55.0F
+
+// Metres in one step. A longer move, reported or carried, was a teleport, which touches nothing on its way.
+#define TDI_LONGEST_RETRACE 8.0F
+
+// Metres that a lift may go on the level in one step for a walker to stay on it by its own means. One that
+// goes further takes the walker along.
+#define TDI_LONGEST_RIDE 1.0F
+
 // The share of a change in the ground's velocity that a walker's carriage takes up each step, and the most
 // metres a second. They even out a lift whose moves reach a client in bursts.
 #define TDI_CARRIAGE_RATE 0.25F

@@ -13,14 +13,12 @@ static const float MOST_SLACK = 0.4F;
 static const float SLACK_SHARE = 0.02F, SLACK_GAIN = 0.002F;
 // Metres by which a move may be too high or too low.
 static const float VERTICAL_SLACK = 0.06F;
-// Metres a second: just under the fastest that gravity makes a walker fall (physics/walkers.c).
-static const float TERMINAL_SPEED = 54;
+// Metres a second: just under the fastest that gravity makes a walker fall.
+static const float NEAR_TERMINAL_SPEED = TDI_TERMINAL_SPEED - 1;
 // Metres a second by which a reported velocity may be too low, being rounded.
 static const float SPEED_ROUNDING = 0.05F;
 // Metres within which the place that a move gives on its ground must match its position.
 static const float OFFSET_SLACK = 0.05F;
-// Metres. A lift that has gone further since its rider's last move took the rider along (net/motion.c).
-static const float LONGEST_RIDE = 1;
 
 static tdi_walker walker_at(td_entity entity, const td_body *body, td_transform at) {
     tdi_walker walker =
@@ -68,8 +66,8 @@ static void keep_up_with_lift(const tdi_trial *trial, tdi_passage *passage, cons
     const int64_t times[] = {trial->step - 1, trial->known};
     for (size_t i = 0; i < TDI_COUNT(times); i++) {
         td_transform pose = tdi_pose_at(ground, times[i]);
-        td_vec3 spot = td_v3_add(pose.position, td_quat_rotate(pose.rotation, passage->offset));
-        if (td_v3_distance(spot, end) + LONGEST_RIDE < td_v3_distance(passage->position, end)) {
+        td_vec3 spot = tdi_point_on(pose, passage->offset);
+        if (td_v3_distance(spot, end) + TDI_LONGEST_RIDE < td_v3_distance(passage->position, end)) {
             passage->top += (spot.y - passage->position.y) * tdi_up_of(passage);
             passage->position = spot;
         }
@@ -89,7 +87,7 @@ static void take_push(tdi_passage *passage, td_vec3 push) {
 
 static void fall_for_a_step(tdi_passage *passage, bool is_leaning) {
     float gain = fabsf(passage->gravity) * TDI_STEP_SECONDS;
-    float rise = fmaxf(passage->rise - gain, is_leaning ? 0 : -TERMINAL_SPEED);
+    float rise = fmaxf(passage->rise - gain, is_leaning ? 0 : -NEAR_TERMINAL_SPEED);
     // A late jump is as high as a prompt one and comes down later, so the bound waits at the top.
     if (rise < 0 && passage->lateSteps) {
         passage->lateSteps--;
@@ -242,7 +240,7 @@ static void note_ground(const tdi_trial *trial, tdi_passage *passage, const tdi_
     const int64_t times[] = {trial->step, trial->known};
     for (size_t i = 0; is_near && i < TDI_COUNT(times); i++) {
         td_transform pose = tdi_pose_at(ground, times[i]);
-        td_vec3 there = td_v3_add(pose.position, td_quat_rotate(pose.rotation, trial->offset));
+        td_vec3 there = tdi_point_on(pose, trial->offset);
         passage->isRiding |= td_v3_distance(there, trial->to.position) < OFFSET_SLACK;
     }
     passage->ground = trial->ground;
@@ -290,7 +288,7 @@ static bool shows_unseen_touch(const tdi_trial *trial, const tdi_passage *next,
 bool tdi_check_walk(tdi_trial *trial) {
     tdi_passage *passage = &trial->passage;
     td_body body;
-    tdi_get_numbers(trial->world, trial->entity, TD_TRAIT_OF(td_body), &body);
+    tdi_get_without_lists(trial->world, trial->entity, TD_TRAIT_OF(td_body), &body);
     keep_up_with_lift(trial, passage, &body);
     tdi_surroundings around = {
         .trial = trial,

@@ -3,6 +3,7 @@
 #include "physics/checks.h"
 #include "physics/contacts.h"
 #include "physics/edits.h"
+#include "physics/geometry.h"
 #include "physics/overlap.h"
 #include "physics/roles.h"
 #include "world/world.h"
@@ -11,8 +12,6 @@
 #include <tandem/prediction.h>
 #include <tandem/query.h>
 
-// Metres a second. Gravity adds nothing to a fall this fast, which bounds the cost of one that never ends.
-static const float TERMINAL_SPEED = 55;
 // A wall counts as ahead, left or right when it faces the walker from within 60 degrees of there.
 static const float WALL_COSINE = 0.5F;
 // Seconds by which a client's picture of a body may trail the room's, for its pushes to count.
@@ -25,10 +24,9 @@ static const float LONGEST_NUDGE = 0.5F;
 static const float LEAST_CARRIAGE = 1e-3F;
 
 tdi_walker tdi_walker_of(const td_body *body, const tdi_body_state *state) {
-    td_quat q = state->rotation;
     return (tdi_walker){.feet = state->position,
                         .velocity = state->linear,
-                        .up = q.x * q.x + q.z * q.z > 0.5F ? -1 : 1,
+                        .up = tdi_is_upside_down(state->rotation) ? -1 : 1,
                         .radius = body->radius,
                         .height = body->height,
                         .step_height = body->stepHeight,
@@ -115,7 +113,7 @@ static void move_walker(const td_step *step, tdi_space *space, tdi_walker walker
     if (gravity * walker.up > 0) {
         turn_over(&walker, &state.rotation);
     }
-    if (walker.velocity.y * walker.up > -TERMINAL_SPEED) {
+    if (walker.velocity.y * walker.up > -TDI_TERMINAL_SPEED) {
         walker.velocity.y += gravity * step->dt;
     }
 
@@ -183,7 +181,7 @@ void tdi_move_walkers(const td_step *step) {
             continue;
         }
         td_body body;
-        tdi_get_numbers(step->world, it.entity, TD_TRAIT_OF(td_body), &body);
+        tdi_get_without_lists(step->world, it.entity, TD_TRAIT_OF(td_body), &body);
         tdi_body_state state = tdi_state_of(step->world, it.entity);
         tdi_walker walker = tdi_walker_of(&body, &state);
         walker.id = tdi_entity_key(it.entity);

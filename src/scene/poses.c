@@ -6,9 +6,6 @@
 #include <tandem/player.h>
 #include <tandem/query.h>
 
-// A move of more metres than this in one step is a teleport, and is not blended.
-#define LONGEST_BLENDED_MOVE 4.0f
-
 static td_transform posed_transform(td_world *world, td_entity entity) {
     td_pose pose;
     return td_get(world, entity, TD_TRAIT_OF(td_pose), &pose) ? (td_transform){pose.position, pose.rotation}
@@ -92,7 +89,7 @@ void tdi_move_anchor(tdi_stage *stage, td_entity entity) {
     }
     tdi_anchor *at = &stage->anchors.items[anchor];
     at->now = drawn_transform(stage->world, entity);
-    if (td_v3_distance(at->before.position, at->now.position) > LONGEST_BLENDED_MOVE) {
+    if (td_v3_distance(at->before.position, at->now.position) > TDI_LONGEST_BLENDED_MOVE) {
         at->before = at->now;
     }
     if (!at->is_moving) {
@@ -139,9 +136,7 @@ void tdi_move_carried_anchors(tdi_stage *stage) {
 const float *tdi_stage_poses(tdi_stage *stage, float blend, uint32_t *anchor_count) {
     for (uint32_t i = 0; i < stage->moving.count; i++) {
         const tdi_anchor *at = &stage->anchors.items[stage->moving.items[i]];
-        td_transform blended = {td_v3_lerp(at->before.position, at->now.position, blend),
-                                td_quat_lerp(at->before.rotation, at->now.rotation, blend)};
-        set_pose(stage, stage->moving.items[i], blended);
+        set_pose(stage, stage->moving.items[i], tdi_transform_between(at->before, at->now, blend));
     }
     *anchor_count = stage->anchors.count;
     return stage->poses.items;

@@ -3,6 +3,14 @@
 
 #include "scene/view.h"
 
+// A move of more metres than this in one step is a teleport, and is not blended.
+#define TDI_LONGEST_BLENDED_MOVE 4.0f
+
+static inline td_transform tdi_transform_between(td_transform a, td_transform b, float share) {
+    return (td_transform){td_v3_lerp(a.position, b.position, share),
+                          td_quat_lerp(a.rotation, b.rotation, share)};
+}
+
 // Puts an anchor where an entity is, with no motion. False when memory runs out.
 bool tdi_place_anchor(tdi_stage *stage, uint32_t anchor, td_entity entity);
 

@@ -25,7 +25,8 @@ tdi_block *tdi_store_reach(const td_allocator *allocator, tdi_store *store, uint
     return tdi_block_at(store, index);
 }
 
-void tdi_store_read(const tdi_store *store, uint32_t index, void *record) {
+__attribute__((always_inline)) static inline void read_columns(const tdi_store *store, uint32_t index,
+                                                               void *record, bool unpacks) {
     const tdi_block *block = tdi_block_at(store, index);
     const td_cells_ cells = td_cells_at_(block, tdi_slot_of(index));
     const tdi_column *end = store->trait->columns + store->trait->column_count;
@@ -34,15 +35,24 @@ void tdi_store_read(const tdi_store *store, uint32_t index, void *record) {
         if (!column->is_boxed || field->arity == TD_ARITY_ONE) {
             size_t at = (size_t)column->offset * cells.capacity + (size_t)cells.row * column->size;
             tdi_copy_cell((char *)record + field->offset, cells.page + at, column->size);
-            continue;
+        } else if (unpacks) {
+            tdi_cursor cursor = tdi_cursor_over(tdi_blob_bytes(tdi_cell_blob(block, index, column)));
+            tdi_unpack_field(&cursor, field, record);
+            // Spare items are zeroed, so that a system which grows the list starts from the same bits
+            // everywhere.
+            uint32_t count = tdi_item_count(field, record);
+            memset((char *)record + tdi_item_offset(field, count), 0,
+                   (size_t)(field->capacity - count) * field->type->size);
         }
-        tdi_cursor cursor = tdi_cursor_over(tdi_blob_bytes(tdi_cell_blob(block, index, column)));
-        tdi_unpack_field(&cursor, field, record);
-        // Spare items are zeroed, so that a system which grows the list starts from the same bits everywhere.
-        uint32_t count = tdi_item_count(field, record);
-        memset((char *)record + tdi_item_offset(field, count), 0,
-               (size_t)(field->capacity - count) * field->type->size);
     }
+}
+
+void tdi_store_read(const tdi_store *store, uint32_t index, void *record) {
+    read_columns(store, index, record, true);
+}
+
+void tdi_store_read_without_lists(const tdi_store *store, uint32_t index, void *record) {
+    read_columns(store, index, record, false);
 }
 
 static size_t mark_block(const tdi_trait *trait, const tdi_block *block, uint32_t first) {

@@ -122,6 +122,9 @@ tdi_block *tdi_store_reach(const td_allocator *allocator, tdi_store *store, uint
 // Fills a record from a slot that is present. Strings point at the world's blobs.
 void tdi_store_read(const tdi_store *store, uint32_t index, void *record);
 
+// The same, but it leaves boxed lists and arrays unset. Unpacking those is most of a read's cost.
+void tdi_store_read_without_lists(const tdi_store *store, uint32_t index, void *record);
+
 // Marks the blobs of every present slot, and returns how many cells that took.
 size_t tdi_store_mark_blobs(const tdi_store *store);
 

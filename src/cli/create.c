@@ -50,16 +50,16 @@ static void build_once(const char *folder) {
 }
 
 static tdi_path advice_for(const char *folder) {
-    const char *quote = folder[strcspn(folder, " !\"#$&'()*;<>?[\\]`{|}~")] ? "'" : "";
+    const char *quote = folder[strcspn(folder, " \t\n!\"#$&'()*;<>?[\\]`{|}~")] ? "'" : "";
     tdi_writer word = {.allocator = &tdi_heap};
     for (const char *c = folder; *c; c++) {
         tdi_print(&word, *c == '\'' ? "'\\%c'" : "%c", *c);
     }
     tdi_path advice = tdi_path_of("Next:\n"
-                                  "  cd %s%s%s\n"
+                                  "  cd %s%s%s%s\n"
                                   "  tandem dev     # play it, and see each change as you save\n"
                                   "  tandem test    # run its tests",
-                                  quote, tdi_written_text(&word), quote);
+                                  quote, *folder == '-' ? "./" : "", tdi_written_text(&word), quote);
     tdi_writer_free(&word);
     return advice;
 }

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/characters.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -19,8 +20,17 @@ typedef struct parser {
     td_error error;
 } parser;
 
+// A message may quote a stranger's file, which must not steer the terminal.
 tdi_exit tdi_complain(const td_error *error) {
-    (void)fprintf(stderr, "tandem: %s\n", error->message);
+    char shown[sizeof "\\u0000" * sizeof error->message];
+    char *end = shown;
+    for (const char *at = error->message; *at;) {
+        const char *start = at;
+        uint32_t character = tdi_take_character(&at);
+        bool is_plain = character == '\n' || !(tdi_is_control(character) || character == TDI_NO_CHARACTER);
+        end += is_plain ? sprintf(end, "%.*s", (int)(at - start), start) : sprintf(end, "\\u%04x", character);
+    }
+    (void)fprintf(stderr, "tandem: %.*s\n", (int)(end - shown), shown);
     return TDI_EXIT_BAD_INPUT;
 }
 

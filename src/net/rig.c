@@ -13,6 +13,9 @@ static bool open_rig(td_rig *rig, td_error *error) {
     if (!tdi_check_line(def->line, error)) {
         return false;
     }
+    if (def->is_room && def->players > MOST_PLAYERS) {
+        return td_fail(error, TD_BAD_CALL, "td_rig_create: a room takes at most %d players", MOST_PLAYERS);
+    }
     rig->world = td_world_create(
         TD_WORLD_DEF(.game = def->game, .scene = def->scene, .scene_props = def->scene_props,
                      .content = def->content, .seed = def->seed,

@@ -1,5 +1,6 @@
 #include "schema/json.h"
 
+#include "base/characters.h"
 #include "schema/record.h"
 
 #include <inttypes.h>
@@ -23,16 +24,18 @@ static void put_text(tdi_writer *writer, const char *text) {
 
 void tdi_json_string(tdi_writer *writer, const char *text) {
     tdi_put_u8(writer, '"');
-    for (; *text; text++) {
-        uint8_t byte = (uint8_t)*text;
-        if (byte < ' ') {
-            tdi_print(writer, "\\u%04x", byte);
-            continue;
+    while (*text) {
+        const char *start = text;
+        uint32_t character = tdi_take_character(&text);
+        if (tdi_is_control(character)) {
+            tdi_print(writer, "\\u%04" PRIx32, character);
+        } else if (character == TDI_NO_CHARACTER) {
+            put_text(writer, "\xef\xbf\xbd");
+        } else if (character == '"' || character == '\\') {
+            tdi_print(writer, "\\%c", *start);
+        } else {
+            tdi_put(writer, start, (size_t)(text - start));
         }
-        if (byte == '"' || byte == '\\') {
-            tdi_put_u8(writer, '\\');
-        }
-        tdi_put_u8(writer, byte);
     }
     tdi_put_u8(writer, '"');
 }

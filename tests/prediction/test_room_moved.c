@@ -1,6 +1,8 @@
 // Characters that the room moves from their inputs, and that their clients predict.
 #include "prediction/range.h"
 
+#include "net/rollback.h"
+
 #include <math.h>
 
 TEST(a_player_moves_at_once_and_ends_where_they_would_alone) {
@@ -186,6 +188,18 @@ TEST(client_and_room_agree_after_any_trouble) {
     assert_true(corrections > 12);
 }
 
+TEST(a_line_that_is_longer_than_a_rollback_still_ends_in_agreement) {
+    START(.line = {.latency_ms = 1200});
+    assert_true(stats().lead > TDI_REMEMBERED_STEPS / 2);
+    td_vec3 start = where(the.room, the.body);
+    TD_HOLD(the.rig, 1, td_input, .moveZ = -1);
+    run(60);
+    td_rig_release(the.rig, 1);
+    run(6 * TDI_REMEMBERED_STEPS);
+    assert_true(where(the.room, the.body).z < start.z - 2);
+    assert_at_one_place(the.body);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_player_moves_at_once_and_ends_where_they_would_alone),
@@ -197,6 +211,7 @@ int main(void) {
         CASE(what_a_client_writes_to_its_character_moves_nothing),
         CASE(standing_still_costs_a_heartbeat),
         CASE(client_and_room_agree_after_any_trouble),
+        CASE(a_line_that_is_longer_than_a_rollback_still_ends_in_agreement),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -256,6 +256,25 @@ TEST(a_link_or_a_socket_s_url_names_a_room) {
     assert_url("http:///", "not a room's link");
 }
 
+static bool count_line(void *count, td_bytes line) {
+    (void)line;
+    return ++*(int *)count;
+}
+
+TEST(lines_past_a_thousand_a_second_are_dropped_and_counted) {
+    for (bool is_one_second = false; !is_one_second;) {
+        int written = 0;
+        tdi_log log = {.sink = {count_line, &written}};
+        TDI_LOG(&log, TDI_LOG_INFO, "first", {"line", .number = 1});
+        int64_t second = log.second;
+        for (int line = 2; line <= 1001; line++) {
+            TDI_LOG(&log, TDI_LOG_INFO, "next", {"line", .number = line});
+        }
+        is_one_second = log.second == second;
+        assert_true(!is_one_second || (written == 1000 && log.dropped == 1));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_the_limit_of_rooms_the_oldest_empty_one_makes_way_and_a_kept_seat_does_not),
@@ -263,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_stopping_server_tells_its_players_lets_the_game_hear_them_leave_and_takes_no_more),
         cmocka_unit_test(the_game_admits_by_claims_and_finds_the_identity_on_a_seat_that_no_client_is_sent),
         cmocka_unit_test(a_game_has_one_admission),
+        cmocka_unit_test(lines_past_a_thousand_a_second_are_dropped_and_counted),
         cmocka_unit_test(a_paused_room_stands_still_while_its_virtual_line_runs),
         cmocka_unit_test(a_link_or_a_socket_s_url_names_a_room),
     };

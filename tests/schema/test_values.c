@@ -127,9 +127,29 @@ TEST(values_from_outside_are_held_to_their_fields) {
                     "an item whose count is 10");
 }
 
+TEST(any_bytes_are_dumped_as_one_line_of_utf8) {
+#define LOST "\xef\xbf\xbd"
+    static const char *const cases[][2] = {
+        {"aé€😀\"\\", "\"aé€😀\\\"\\\\\""},
+        {"\n\x7f\xc2\x9b\xe2\x80\xa8", "\"\\u000a\\u007f\\u009b\\u2028\""},
+        {"Zo\xeb!", "\"Zo" LOST "!\""},                      // Latin-1.
+        {"\xe2\x82", "\"" LOST LOST "\""},                   // Cut short.
+        {"\xc0\xa2", "\"" LOST LOST "\""},                   // A quote, spelled in two bytes.
+        {"\xed\xa0\x80", "\"" LOST LOST LOST "\""},          // A surrogate.
+        {"\xf4\x90\x80\x80", "\"" LOST LOST LOST LOST "\""}, // Past the last character.
+    };
+    for (size_t i = 0; i < TDI_COUNT(cases); i++) {
+        tdi_writer json = {.allocator = &libc};
+        tdi_json_string(&json, cases[i][0]);
+        assert_string_equal(tdi_written_text(&json), cases[i][1]);
+        tdi_writer_free(&json);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_field_is_dumped_as_json),
+        cmocka_unit_test(any_bytes_are_dumped_as_one_line_of_utf8),
         cmocka_unit_test(the_named_form_reads_back_whole_and_no_cut_of_it_does),
         cmocka_unit_test(the_named_form_reads_into_a_later_declaration),
         cmocka_unit_test(props_know_which_fields_were_passed),

@@ -120,11 +120,13 @@ bool tdi_replace_file(const char *path, td_bytes bytes, td_error *error) {
     if (file < 0) {
         return tdi_fail_io(error, "write", path);
     }
-    bool is_written = tdi_write_all(file, bytes);
+    bool is_written = tdi_write_all(file, bytes) || tdi_fail_io(error, "write", path);
     if (close(file) == 0 && is_written && rename(draft.text, path) == 0) {
         return true;
     }
-    tdi_fail_io(error, "write", path);
+    if (is_written) {
+        tdi_fail_io(error, "write", path);
+    }
     unlink(draft.text);
     return false;
 }

@@ -2,6 +2,7 @@
 #include "cli/game_site.h"
 #include "cli/service.h"
 #include "files/recorder.h"
+#include "room/agones.h"
 #include "step/migrations.h"
 
 #include <string.h>
@@ -15,10 +16,20 @@ static void record_main_room(void *context, const char *room_name, td_world_def 
 static tdi_exit run(int argc, char **argv) {
     tdi_service service = {0};
     tdi_recorder replay = {0};
-    tdi_option options[TDI_MAX_SERVICE_OPTIONS + 2] = {0};
+    bool uses_agones = false;
+    double idle_seconds = 60;
+    tdi_option options[TDI_MAX_SERVICE_OPTIONS + 4] = {0};
     uint32_t count = tdi_service_options(&service, options);
-    options[count] =
+    options[count++] =
         (tdi_option){"record", "FILE", "write a replay of the main room as it plays", .text = &replay.path};
+    options[count++] = (tdi_option){"agones", NULL, "run as a GameServer of Agones, beside its sidecar",
+                                    .flag = &uses_agones};
+    options[count++] = (tdi_option){"agones-idle-seconds",
+                                    "S",
+                                    "be Ready again after this long with no player (default: 60)",
+                                    .number = &idle_seconds,
+                                    .maximum = 1e7,
+                                    .needs = "agones"};
     tdi_exit status;
     tdi_usage usage = {
         &tdi_serve_command, .options = options,
@@ -37,22 +48,28 @@ static tdi_exit run(int argc, char **argv) {
     }
     // The port comes first: a busy one is then reported at once, and leaves another server's recording alone.
     tdi_project *project = NULL;
-    bool has_started = tdi_service_open(&service, &error) &&
+    tdi_agones *agones = NULL;
+    bool has_started = (!uses_agones || (agones = tdi_agones_open(&service.venue, idle_seconds, &error))) &&
+                       tdi_service_open(&service, &error) &&
                        (project = tdi_project_open(service.flags.game, service.flags.scene, &error)) &&
                        tdi_gather_site(&service.site, project, &error) &&
                        (!(tdi_game_saves(project->game) || tdi_service_is_in_a_fleet(&service)) ||
                         tdi_service_open_saves(&service, "saves.db", &error)) &&
                        tdi_service_set_project(&service, project, &error) && replay.error.status == TD_OK &&
-                       tdi_service_listen(&service, NULL, &error);
+                       tdi_service_listen(&service, NULL, &error) &&
+                       (!agones || tdi_agones_start(agones, &error));
     if (has_started) {
         tdi_service_run(&service);
     }
+    tdi_agones_stop(agones);
     bool is_saved = tdi_service_close(&service, has_started ? &error : NULL);
     if (project) {
         tdi_project_close(project);
     }
-    return tdi_recorder_close(&replay, &error) && has_started && is_saved ? TDI_EXIT_OK
-                                                                          : tdi_complain(&error);
+    status =
+        tdi_recorder_close(&replay, &error) && has_started && is_saved ? TDI_EXIT_OK : tdi_complain(&error);
+    tdi_agones_close(agones);
+    return status;
 }
 
 const tdi_command tdi_serve_command = {"serve", "Runs rooms, and serves their page.", run};

@@ -93,6 +93,13 @@ void tdi_bot_leave(tdi_bot *bot) {
     }
 }
 
+void tdi_bot_drop(tdi_bot *bot) {
+    bot->is_leaving = true;
+    if (bot->socket) {
+        shutdown(lws_get_socket_fd(bot->socket->wsi), SHUT_RDWR);
+    }
+}
+
 void tdi_bot_free(tdi_bot *bot) {
     tdi_client_destroy(bot->client);
 }

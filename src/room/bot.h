@@ -11,7 +11,8 @@ typedef struct tdi_bot_def {
     bool stands_still; // Otherwise it wanders, and now and then presses a button.
 } tdi_bot_def;
 
-// Zeroed, it has not started. It must not move from then until its dialer has closed. Times are by uv_hrtime.
+// Zeroed, it has not started. It must not move from then until its socket or its dialer has closed. Times are
+// by uv_hrtime.
 typedef struct tdi_bot {
     tdi_bot_def def;
     tdi_outcall call;
@@ -32,5 +33,8 @@ void tdi_bot_step(tdi_bot *bot);
 
 // Gives up its seat. Its `socket` is NULL once the room knows.
 void tdi_bot_leave(tdi_bot *bot);
+
+// Cuts its connection without a word, as a failing network would. Its `socket` is NULL soon after.
+void tdi_bot_drop(tdi_bot *bot);
 
 void tdi_bot_free(tdi_bot *bot);

@@ -12,8 +12,8 @@ const GAME = fileURLToPath(new URL("../../bench/soak", import.meta.url));
 const KEY = join(folderOf({ "token.key": "a key of more than thirty-two bytes" }), "token.key");
 
 test("with --stay, bots leave or drop and others come, and with --room-seconds their rooms end and open again", async (t) => {
-  const server = await serveGame(t, GAME, "--token-key", KEY, "--grace-seconds", "0", "--empty-seconds", "0");
-  const crowd = ["--count", "4", "--rooms", "2", "--stay", "0.2", "--room-seconds", "1.5", "--seconds", "600"];
+  const server = await serveGame(t, GAME, "--token-key", KEY, "--grace-seconds", "1", "--empty-seconds", "0");
+  const crowd = ["--count", "4", "--rooms", "2", "--stay", "0.2", "--room-seconds", "3", "--seconds", "600"];
   const bots = spawn(PROGRAM, ["bots", "--game", GAME, "--url", server.line, "--token-key", KEY, "--json", ...crowd]);
   t.after(() => bots.kill());
   const [printed, closed] = [bots.stdout.toArray(), once(bots, "close")];

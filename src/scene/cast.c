@@ -123,6 +123,10 @@ static void drop_unwanted_views(tdi_figure *figure) {
     }
 }
 
+static void draw_nothing(td_view *view) {
+    (void)view;
+}
+
 void tdi_cast(tdi_stage *stage, td_entity entity) {
     td_world *world = stage->world;
     uint32_t anchor = tdi_stage_anchor(stage, entity);
@@ -139,6 +143,9 @@ void tdi_cast(tdi_stage *stage, td_entity entity) {
             want_node_views(&cast, node);
         }
         want_trait_views(&cast);
+    }
+    if (stage->renderer.poses_all && TD_HAS(world, entity, td_transform)) {
+        want(&cast, draw_nothing, false);
     }
     if (!cast.figure) {
         tdi_release(declaration);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "scene/drawing.h"
 #include "step/runtime.h"
 
 #include <tandem/scene.h>
@@ -21,8 +22,8 @@ typedef struct tdi_part {
     tdi_part_kind kind;
     const tdi_trait *trait;
     td_bytes props; // In named form. Mounting adds those that earlier declarations wrote and this one omits.
-    const char *text; // A drawing's JSON, or a callback's name.
-    bool is_solid;    // The drawing is a shape or a model.
+    const char *text; // A callback's name.
+    tdi_drawing drawing;
     td_view_fn *view;
     td_callback_fn *callback;
 } tdi_part;

@@ -217,16 +217,13 @@ void td_scene_draw(td_scene *scene, td_props drawing) {
         !tdi_is_watched(scene->runtime)) {
         return;
     }
-    tdi_writer *json = &scene->world->scratch;
-    tdi_writer_clear(json);
-    tdi_complete_drawing(drawing.trait, record, passed);
-    tdi_drawing_json(json, drawing.trait, record);
-    const char *text = td_key(scene, "%s", tdi_written_text(json));
-    if (json->failed) {
+    tdi_writer *scratch = &scene->world->scratch;
+    tdi_drawing packed = tdi_pack_drawing(scratch, drawing.trait, record, passed);
+    packed.fields.data = tdi_arena_copy(&scene->declaration->arena, packed.fields.data, packed.fields.size);
+    if (scratch->failed || !packed.fields.data) {
         tdi_out_of_memory(&scene->error);
     }
-    add_part(scene,
-             (tdi_part){.kind = TDI_PART_DRAWING, .text = text, .is_solid = tdi_is_solid(drawing.trait)});
+    add_part(scene, (tdi_part){.kind = TDI_PART_DRAWING, .drawing = packed});
 }
 
 void td_replicas(td_scene *scene) {

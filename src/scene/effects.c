@@ -1,9 +1,8 @@
 // TD_PLAY: effects that happen once. They leave nothing in the world, so no hash, snapshot or stream has
 // them.
-#include "base/hash.h"
-#include "scene/drawing.h"
 #include "scene/mount.h"
 #include "scene/view.h"
+#include "schema/record.h"
 #include "step/runtime.h"
 
 #include <tandem/effects.h>
@@ -15,11 +14,10 @@ static bool check_is_effect(td_world *world, const td_trait *kind) {
                          "TD_PLAY takes td_sound or td_particles; declare %s with TD_DRAW", kind->type_name);
 }
 
-static void play(tdi_stage *stage, td_transform at, const char *json) {
-    tdi_writer *change = tdi_begin_change(stage, "play");
-    tdi_print(change, ",\"at\":");
-    tdi_json_record(change, TD_TRAIT_OF(td_transform), &at);
-    tdi_print(change, ",%s}", json);
+static void play(tdi_stage *stage, td_transform at, tdi_drawing effect) {
+    if (!stage->renderer.play(stage->renderer.context, at, effect)) {
+        tdi_world_out_of_memory(stage->world);
+    }
 }
 
 void td_step_play(const td_step *step, td_props effect) {
@@ -38,20 +36,19 @@ void td_step_play(const td_step *step, td_props effect) {
     if (!check_is_effect(world, effect.trait) || !stage || step->number <= stage->step) {
         return;
     }
-    const char *json = tdi_describe_drawing(stage, effect);
-    if (json) {
-        play(stage, TD_DEFAULTS(td_transform), json);
+    tdi_drawing drawing;
+    if (tdi_describe_drawing(stage, effect, &drawing)) {
+        play(stage, TD_DEFAULTS(td_transform), drawing);
     }
 }
 
 void td_view_play(td_view *view, td_props effect) {
     tdi_stage *stage = view->stage;
-    const char *json =
-        check_is_effect(stage->world, effect.trait) ? tdi_describe_drawing(stage, effect) : NULL;
-    if (!json) {
+    tdi_drawing drawing;
+    if (!check_is_effect(stage->world, effect.trait) || !tdi_describe_drawing(stage, effect, &drawing)) {
         return;
     }
-    uint64_t hash = tdi_hash_text(json, 0);
+    uint64_t hash = tdi_hash_drawing(drawing);
     bool is_new = view->has_run;
     for (uint32_t i = 0; i < view->played_before; i++) {
         is_new &= view->played.items[i] != hash;
@@ -59,7 +56,7 @@ void td_view_play(td_view *view, td_props effect) {
     if (!TDI_PUSH(&stage->world->allocator, &view->played, hash)) {
         tdi_world_out_of_memory(stage->world);
     } else if (is_new) {
-        play(stage, stage->anchors.items[view->figure->anchor].now, json);
+        play(stage, stage->anchors.items[view->figure->anchor].now, drawing);
     }
 }
 

@@ -19,8 +19,10 @@ static bool is_trait(td_world *world, const tdi_store *store, const td_trait *tr
     return store == tdi_store_of(world, trait);
 }
 
-static meaning meaning_of(td_world *world, const tdi_store *store) {
+static meaning meaning_of(const tdi_stage *stage, const tdi_store *store) {
+    td_world *world = stage->world;
     meaning means = {
+        .brings_views = stage->renderer.poses_all && is_trait(world, store, TD_TRAIT_OF(td_transform)),
         .names_node =
             is_trait(world, store, TD_TRAIT_OF(td_place)) || is_trait(world, store, TD_TRAIT_OF(td_prefab)),
         .moves_drawing = is_trait(world, store, TD_TRAIT_OF(td_transform)) ||
@@ -69,7 +71,7 @@ static void hear(tdi_stage *stage, const tdi_store *store, meaning means, td_ent
 }
 
 static void hear_news(tdi_stage *stage, const tdi_watch *watch) {
-    meaning means = meaning_of(stage->world, watch->live);
+    meaning means = meaning_of(stage, watch->live);
     for (uint32_t zone = 0; zone < TDI_ZONES; zone++) {
         for (uint32_t b = 0; b < watch->news[zone].count; b++) {
             tdi_news news = watch->news[zone].items[b];
@@ -150,16 +152,6 @@ bool tdi_stage_update(tdi_stage *stage, td_error *error) {
     return td_world_check(world, error) && (!stage->changes.failed || tdi_out_of_memory(error));
 }
 
-const char *tdi_stage_take_changes(tdi_stage *stage) {
-    if (stage->are_changes_taken || stage->changes.size == 0) {
-        return NULL;
-    }
-    stage->are_changes_taken = true;
-    tdi_put_u8(&stage->changes, ']');
-    const char *json = tdi_written_text(&stage->changes);
-    return stage->changes.failed ? NULL : json;
-}
-
 uint32_t tdi_stage_anchor(const tdi_stage *stage, td_entity entity) {
     return tdi_map_get(&stage->anchor_of, tdi_entity_key(entity));
 }
@@ -201,6 +193,7 @@ tdi_stage *tdi_stage_create(td_world *world, td_error *error) {
     tdi_stage *stage = tdi_alloc(&world->allocator, sizeof *stage);
     if (stage) {
         stage->world = world;
+        stage->renderer = tdi_json_renderer(stage);
         tdi_scenery_of(world)->stage = stage;
         stage->changes.allocator = stage->drawing.allocator = stage->texts.allocator = &world->allocator;
     }
@@ -211,6 +204,10 @@ tdi_stage *tdi_stage_create(td_world *world, td_error *error) {
         return NULL;
     }
     return stage;
+}
+
+void tdi_stage_set_renderer(tdi_stage *stage, tdi_renderer renderer) {
+    stage->renderer = renderer;
 }
 
 void tdi_stage_destroy(tdi_stage *stage) {

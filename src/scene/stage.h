@@ -4,6 +4,9 @@
 // Anchor 0 is the origin. A world has at most one stage, and a room has none.
 #pragma once
 
+#include "scene/drawing.h"
+
+#include <tandem/transform.h>
 #include <tandem/view.h>
 #include <tandem/world.h>
 
@@ -18,6 +21,19 @@ typedef struct tdi_stage tdi_stage;
 tdi_stage *tdi_stage_create(td_world *world, td_error *error);
 void tdi_stage_destroy(tdi_stage *stage);
 
+// Takes a stage's changes as they happen. They mean what those of tdi_stage_take_changes do. A drawing's
+// bytes do not outlive the call, and false means that memory ran out.
+typedef struct tdi_renderer {
+    void *context;
+    bool (*draw)(void *context, uint32_t id, uint32_t anchor, tdi_drawing drawing);
+    void (*erase)(void *context, uint32_t id);
+    bool (*play)(void *context, td_transform at, tdi_drawing effect);
+    bool poses_all; // Every entity with a transform gets an anchor, drawn or not.
+} tdi_renderer;
+
+// Before its first update: sends the changes there, and lists none as JSON.
+void tdi_stage_set_renderer(tdi_stage *stage, tdi_renderer renderer);
+
 // Call it after each step. It runs the views whose reads changed, and notes where everything now is.
 bool tdi_stage_update(tdi_stage *stage, td_error *error);
 
@@ -25,7 +41,9 @@ bool tdi_stage_update(tdi_stage *stage, td_error *error);
 //   {"op":"draw","id":7,"anchor":3,"kind":"shape","props":{...}}  a new drawing, or new props or kind for one
 //   {"op":"erase","id":7}                                         its id may be used again
 //   {"op":"play","at":{"position":[...],"rotation":[...]},"kind":"sound","props":{...}}  once, in that frame
-// `kind` and `props` are as scene/drawing.h writes them. NULL if there are none.
+// `props` has every field. A trait of the game's own, whatever its name, is
+//   "kind":"custom","props":{"name":"flag","fields":{...}}
+// NULL if there are none.
 const char *tdi_stage_take_changes(tdi_stage *stage);
 
 // Every anchor's pose, `blend` of the way from the update before last to the last. Unused anchors hold

@@ -1,16 +1,12 @@
 #include "scene/view.h"
 
-#include "base/hash.h"
-#include "scene/drawing.h"
 #include "schema/record.h"
 #include "world/reader.h"
-
-#include <inttypes.h>
 
 // A drawing that the renderer has.
 struct tdi_shown {
     uint32_t id;
-    uint64_t hash; // Of its JSON.
+    uint64_t hash;
 };
 
 uint32_t tdi_take_id(const td_allocator *allocator, tdi_id_pool *pool) {
@@ -129,19 +125,10 @@ const char *td_view_text(td_view *view, const char *format, ...) {
 
 // ---- Drawing. The nth drawing of a run is compared with the nth of the run before.
 
-tdi_writer *tdi_begin_change(tdi_stage *stage, const char *op) {
-    if (stage->are_changes_taken) {
-        tdi_writer_clear(&stage->changes);
-        stage->are_changes_taken = false;
-    }
-    tdi_print(&stage->changes, "%c{\"op\":\"%s\"", stage->changes.size ? ',' : '[', op);
-    return &stage->changes;
-}
-
-static void show(td_view *view, const char *json, bool is_solid) {
+static void show(td_view *view, tdi_drawing drawing) {
     tdi_stage *stage = view->stage;
     const td_allocator *allocator = &stage->world->allocator;
-    uint64_t hash = tdi_hash_text(json, 0);
+    uint64_t hash = tdi_hash_drawing(drawing);
     if (view->drawn == view->shown.count) {
         uint32_t id = tdi_take_id(allocator, &stage->drawing_ids);
         if (id == TDI_ABSENT || !TDI_PUSH(allocator, &view->shown, (struct tdi_shown){id, ~hash})) {
@@ -150,52 +137,48 @@ static void show(td_view *view, const char *json, bool is_solid) {
         }
     }
     struct tdi_shown *shown = &view->shown.items[view->drawn++];
-    view->is_solid |= is_solid;
-    if (shown->hash != hash) {
+    view->is_solid |= tdi_is_solid(drawing.kind);
+    if (shown->hash == hash) {
+        return;
+    }
+    if (stage->renderer.draw(stage->renderer.context, shown->id, view->figure->anchor, drawing)) {
         shown->hash = hash;
-        tdi_print(tdi_begin_change(stage, "draw"), ",\"id\":%" PRIu32 ",\"anchor\":%" PRIu32 ",%s}",
-                  shown->id, view->figure->anchor, json);
+    } else {
+        tdi_world_out_of_memory(stage->world);
     }
 }
 
 static void erase_undrawn(td_view *view) {
     while (view->shown.count > view->drawn) {
         uint32_t id = view->shown.items[--view->shown.count].id;
-        tdi_print(tdi_begin_change(view->stage, "erase"), ",\"id\":%" PRIu32 "}", id);
+        view->stage->renderer.erase(view->stage->renderer.context, id);
         tdi_return_id(&view->stage->drawing_ids, id);
     }
 }
 
-const char *tdi_describe_drawing(tdi_stage *stage, td_props drawing) {
-    TDI_RECORD(record, drawing.trait);
+bool tdi_describe_drawing(tdi_stage *stage, td_props props, tdi_drawing *drawing) {
+    TDI_RECORD(record, props.trait);
     td_field_set passed;
     td_error error;
-    if (!tdi_props_resolve(drawing, record, &passed, &error)) {
+    if (!tdi_props_resolve(props, record, &passed, &error)) {
         tdi_world_keep(stage->world, &error);
-        return NULL;
+        return false;
     }
-    tdi_complete_drawing(drawing.trait, record, passed);
-    tdi_writer_clear(&stage->drawing);
-    tdi_drawing_json(&stage->drawing, drawing.trait, record);
-    const char *json = tdi_written_text(&stage->drawing);
-    if (stage->drawing.failed) {
-        tdi_world_out_of_memory(stage->world);
-        return NULL;
-    }
-    return json;
+    *drawing = tdi_pack_drawing(&stage->drawing, props.trait, record, passed);
+    return !stage->drawing.failed || tdi_world_out_of_memory(stage->world);
 }
 
 void td_view_draw(td_view *view, td_props drawing) {
-    const char *json = tdi_describe_drawing(view->stage, drawing);
-    if (json) {
-        show(view, json, tdi_is_solid(drawing.trait));
+    tdi_drawing described;
+    if (tdi_describe_drawing(view->stage, drawing, &described)) {
+        show(view, described);
     }
 }
 
 void tdi_draw_node(td_view *view) {
     for (const tdi_part *part = view->figure->node->parts; part; part = part->next) {
         if (part->kind == TDI_PART_DRAWING) {
-            show(view, part->text, part->is_solid);
+            show(view, part->drawing);
         }
     }
 }

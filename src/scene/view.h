@@ -77,6 +77,7 @@ struct tdi_stage {
     TDI_ARRAY(td_entity) carried; // Children that follow an entity with a td_pose_offset.
     bool are_carried_stale;
 
+    tdi_renderer renderer;
     tdi_writer changes, drawing;
     bool are_changes_taken;
     tdi_arena texts;
@@ -97,11 +98,11 @@ void tdi_view_outdate(td_view *view);
 // Queues the views that read this trait of this entity. With `is_of_values`, only its values changed.
 void tdi_outdate_readers(tdi_stage *stage, td_entity entity, uint32_t trait_id, bool is_of_values);
 
-// Starts a change in the stage's list with its "op". The caller writes the rest, and the closing brace.
-tdi_writer *tdi_begin_change(tdi_stage *stage, const char *op);
+// Keeps the changes in the stage, for tdi_stage_take_changes.
+tdi_renderer tdi_json_renderer(tdi_stage *stage);
 
-// The drawing as JSON that is valid until the next call, or NULL with an error kept.
-const char *tdi_describe_drawing(tdi_stage *stage, td_props drawing);
+// Fills `drawing`, which is valid until the next call, or returns false with an error kept.
+bool tdi_describe_drawing(tdi_stage *stage, td_props props, tdi_drawing *drawing);
 
 // After a view's run: what it gave TD_PLAY is what its next run is compared with.
 void tdi_remember_played(td_view *view);

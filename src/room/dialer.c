@@ -2,7 +2,6 @@
 
 #include "files/disk.h"
 #include "room/lws.h"
-#include "room/rooms.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +10,7 @@
 
 #define MAX_URL 2048
 #define SECONDS_TO_CONNECT 20
+#define FEW_CALLS 64
 
 struct tdi_dialer {
     uv_loop_t *loop;
@@ -88,6 +88,10 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         fail(call, in ? in : "no reason was given");
         return 0;
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION: // `size` is 0 for one that ends the call.
+        fail(size ? NULL : lws_wsi_user(wsi),
+             "its certificate is not trusted, is out of date, or is for another name");
+        return 0;
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         call->is_settled = true;
         return tdi_socket_on_open(&call->socket, wsi, &call->channel, "", TDI_LOCAL_ADDRESS, NULL);
@@ -110,7 +114,9 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
-tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authorities, td_error *error) {
+// With `most_calls` 0, it takes as many as the process may have open files.
+static tdi_dialer *open_dialer(uv_loop_t *loop, bool needs_tls, const char *authorities, unsigned most_calls,
+                               td_error *error) {
     static const struct lws_protocols protocols[] = {{.name = "tandem", .callback = on_event}, {0}};
     if (authorities && access(authorities, R_OK) != 0) {
         tdi_fail_io(error, "read the certificates", authorities);
@@ -122,7 +128,6 @@ tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authori
         return NULL;
     }
     dialer->loop = loop;
-    tdi_claim_descriptors(UINT32_MAX);
     lws_set_log_level(0, NULL);
     dialer->context = lws_create_context(&(struct lws_context_creation_info){
         .port = CONTEXT_PORT_NO_LISTEN,
@@ -130,6 +135,7 @@ tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authori
         .options = LWS_SERVER_OPTION_LIBUV | (needs_tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
         .foreign_loops = (void *[]){loop},
         .pcontext = &dialer->context,
+        .fd_limit_per_thread = most_calls,
         .timeout_secs = SECONDS_TO_CONNECT,
         .client_ssl_ca_filepath = authorities,
         .http_proxy_address = "", // Or it would take $http_proxy, even for loopback.
@@ -142,6 +148,15 @@ tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authori
         return NULL;
     }
     return dialer;
+}
+
+tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authorities, td_error *error) {
+    tdi_claim_descriptors(UINT32_MAX);
+    return open_dialer(loop, needs_tls, authorities, 0, error);
+}
+
+tdi_dialer *tdi_dialer_open_small(uv_loop_t *loop, bool needs_tls, const char *authorities, td_error *error) {
+    return open_dialer(loop, needs_tls, authorities, FEW_CALLS, error);
 }
 
 void tdi_dial(tdi_dialer *dialer, const tdi_room_url *url, tdi_outcall *call) {

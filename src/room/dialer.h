@@ -30,6 +30,9 @@ typedef struct tdi_outcall {
 // `authorities` is a PEM file of the certificates to trust, or NULL for the system's. NULL on failure.
 tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authorities, td_error *error);
 
+// The same for a few calls at a time. It leaves the process's limit of open files as it is.
+tdi_dialer *tdi_dialer_open_small(uv_loop_t *loop, bool needs_tls, const char *authorities, td_error *error);
+
 // The call may fail before this returns.
 void tdi_dial(tdi_dialer *dialer, const tdi_room_url *url, tdi_outcall *call);
 

@@ -4,9 +4,8 @@
 
 #include "net/host.h"
 #include "net/line.h"
+#include "room/room_name.h"
 #include "room/venue.h"
-
-#define TDI_MAX_ROOM_NAME 64
 
 // One connection to a room.
 typedef struct tdi_guest tdi_guest;

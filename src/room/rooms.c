@@ -8,17 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 #define INVENTED_CHARACTERS "abcdefghijkmnpqrstuvwxyz23456789" // None is mistaken for another.
 #define INVENTED_LENGTH 16                                     // 80 bits.
 #define STOPPING "the server is stopping"
-
-bool tdi_check_room_name(const char *name, td_error *error) {
-    size_t length = strspn(name, NAME_CHARACTERS);
-    return (length && length <= TDI_MAX_ROOM_NAME && !name[length]) ||
-           td_fail(error, TD_BAD_DATA, "a room's name is 1 to %d letters, digits, '-' and '_'",
-                   TDI_MAX_ROOM_NAME);
-}
 
 void tdi_invent_room_name(char name[TDI_MAX_ROOM_NAME + 1]) {
     for (int i = 0; i < INVENTED_LENGTH; i++) {

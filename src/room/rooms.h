@@ -54,9 +54,6 @@ void tdi_rooms_let_go(tdi_rooms *rooms, tdi_place *place);
 tdi_room *tdi_rooms_admit(tdi_rooms *rooms, const char *name, const tdi_hello *hello, tdi_address address,
                           tdi_ending *ending, td_error *reason);
 
-// Fails, saying what a name may hold.
-bool tdi_check_room_name(const char *name, td_error *error);
-
 // A name that nobody can guess.
 void tdi_invent_room_name(char name[TDI_MAX_ROOM_NAME + 1]);
 

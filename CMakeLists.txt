@@ -8,6 +8,7 @@ add_subdirectory(bench/street EXCLUDE_FROM_ALL)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
     include(cmake/program.cmake)
+    include(cmake/client.cmake)
     include(cmake/mods.cmake)
     add_subdirectory(bench EXCLUDE_FROM_ALL)
     option(TANDEM_TESTS "Build the tests" OFF)

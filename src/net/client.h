@@ -21,6 +21,10 @@ typedef struct tdi_client_def {
     tdi_ticket ticket; // An earlier client's, to take its seat if the room still keeps it.
     const char *token; // A signed join token, or NULL. It must outlive the client.
     bool is_lossless;  // As a WebSocket is. A new input is then reported once, and not three steps running.
+
+    // Unless NULL, called after each step of the world, of which one tdi_client_step may run several.
+    void (*after_step)(void *context, td_world *world);
+    void *context;
 } tdi_client_def;
 
 typedef td_client_stats tdi_client_stats;

@@ -60,6 +60,9 @@ static bool step_world(tdi_client *client, double seen, td_error *error) {
     tdi_acts_gather_events(&client->acts);
     tdi_outbox_gather(&client->outbox, seen);
     tdi_draw_riders(&client->riders, client->world, tdi_smoothing_shown_step(&client->mirror.smoothing));
+    if (client->def.after_step) {
+        client->def.after_step(client->def.context, client->world);
+    }
     return ok && td_world_check(client->world, error);
 }
 

@@ -1,7 +1,7 @@
 // The rule on the direction of includes: a file includes only its own layer and those before it.
 import { posix } from "node:path";
 
-const LAYERS = ["base", "schema", "world", "step", "scene", "physics", "saves", "net", "plugins", "umbrella", "web", "files", "mods", "storage", "room", "dev", "cli"];
+const LAYERS = ["base", "schema", "world", "step", "scene", "physics", "saves", "net", "plugins", "umbrella", "web", "files", "mods", "storage", "room", "client", "dev", "cli"];
 
 const PUBLIC_HEADERS = {
   base: ["base.h", "math.h"],
@@ -13,6 +13,7 @@ const PUBLIC_HEADERS = {
   net: ["net.h", "testing.h", "check.h"],
   plugins: ["plugins/"],
   umbrella: ["tandem.h"],
+  client: ["client.h"],
 };
 
 /** @param {string} path from the project's root @returns {string | undefined} */
@@ -22,8 +23,8 @@ function layerOf(path) {
     return LAYERS.find((layer) => PUBLIC_HEADERS[layer]?.some((name) => path.startsWith(`include/tandem/${name}`)));
   }
   if (top === "src") return LAYERS.find((layer) => layer === second);
-  // Plugins and games may use the whole public API.
-  return "umbrella";
+  // Plugins and games may use the whole public API but the client, which no page has.
+  return path.startsWith("examples/street-sdl/") ? "client" : "umbrella";
 }
 
 /** The folder of the plugin or example that holds a file. @param {string} path @returns {string} */

@@ -62,7 +62,8 @@ static bool join_fleet(tdi_service *s, td_error *error) {
                        "only `tandem serve` keeps saves in PostgreSQL; name an SQLite file");
     }
     uint32_t lease = f->lease_seconds ? (uint32_t)f->lease_seconds : LEASE_SECONDS;
-    return tdi_fleet_name(&s->door.fleet, f->advertised ? f->advertised : tdi_server_url(s->server), error) &&
+    const char *origin = f->advertised ? f->advertised : tdi_server_url(s->server);
+    return tdi_fleet_name(&s->door.fleet, origin, f->certificate != NULL, error) &&
            tdi_venue_open_saves(&s->venue, tdi_postgres_open(f->saves, s->door.fleet.url, lease, error),
                                 error);
 }
@@ -101,7 +102,6 @@ bool tdi_service_listen(tdi_service *s, const tdi_routes *extra, td_error *error
     }
     tdi_threads *threads = &s->venue.threads;
     return tdi_threads_open(threads, &s->loop, count_threads(s), error) &&
-           (!s->venue.is_in_a_fleet || tdi_fleet_open(&s->door.fleet, threads, error)) &&
            tdi_server_start(s->server, threads, &routes, error) && tdi_threads_start(threads, error);
 }
 
@@ -163,7 +163,6 @@ bool tdi_service_close(tdi_service *s, td_error *error) {
     if (s->server) {
         tdi_server_close(s->server);
     }
-    tdi_fleet_close(&s->door.fleet, &s->venue.threads);
     tdi_rooms_free(&s->rooms);
     tdi_served_mods_close(&s->mods);
     bool is_saved = tdi_venue_close_saves(&s->venue, error);

@@ -13,8 +13,9 @@
 #define FEW_CALLS 64
 
 struct tdi_dialer {
-    uv_loop_t *loop;
+    uv_loop_t *loop; // NULL if the context is another's.
     struct lws_context *context;
+    struct lws_vhost *vhost; // NULL for the context's first.
 };
 
 // ---- URLs
@@ -114,10 +115,22 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
+static struct lws_context_creation_info vhost_info(bool needs_tls, const char *authorities) {
+    static const struct lws_protocols protocols[] = {{.name = "tandem", .callback = on_event}, {0}};
+    return (struct lws_context_creation_info){
+        .port = CONTEXT_PORT_NO_LISTEN,
+        .protocols = protocols,
+        .options = LWS_SERVER_OPTION_LIBUV | (needs_tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .client_ssl_ca_filepath = authorities,
+        .http_proxy_address = "", // Or it would take $http_proxy, even for loopback.
+        .gid = -1,
+        .uid = -1,
+    };
+}
+
 // With `most_calls` 0, it takes as many as the process may have open files.
 static tdi_dialer *open_dialer(uv_loop_t *loop, bool needs_tls, const char *authorities, unsigned most_calls,
                                td_error *error) {
-    static const struct lws_protocols protocols[] = {{.name = "tandem", .callback = on_event}, {0}};
     if (authorities && access(authorities, R_OK) != 0) {
         tdi_fail_io(error, "read the certificates", authorities);
         return NULL;
@@ -129,19 +142,12 @@ static tdi_dialer *open_dialer(uv_loop_t *loop, bool needs_tls, const char *auth
     }
     dialer->loop = loop;
     lws_set_log_level(0, NULL);
-    dialer->context = lws_create_context(&(struct lws_context_creation_info){
-        .port = CONTEXT_PORT_NO_LISTEN,
-        .protocols = protocols,
-        .options = LWS_SERVER_OPTION_LIBUV | (needs_tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
-        .foreign_loops = (void *[]){loop},
-        .pcontext = &dialer->context,
-        .fd_limit_per_thread = most_calls,
-        .timeout_secs = SECONDS_TO_CONNECT,
-        .client_ssl_ca_filepath = authorities,
-        .http_proxy_address = "", // Or it would take $http_proxy, even for loopback.
-        .gid = -1,
-        .uid = -1,
-    });
+    struct lws_context_creation_info info = vhost_info(needs_tls, authorities);
+    info.foreign_loops = (void **)&dialer->loop;
+    info.pcontext = &dialer->context;
+    info.fd_limit_per_thread = most_calls;
+    info.timeout_secs = SECONDS_TO_CONNECT;
+    dialer->context = lws_create_context(&info);
     if (!dialer->context) {
         td_fail(error, TD_IO_FAILED, TDI_NO_LWS);
         free(dialer);
@@ -159,11 +165,22 @@ tdi_dialer *tdi_dialer_open_small(uv_loop_t *loop, bool needs_tls, const char *a
     return open_dialer(loop, needs_tls, authorities, FEW_CALLS, error);
 }
 
+tdi_dialer *tdi_dialer_open_in(struct lws_context *context, bool needs_tls) {
+    struct lws_context_creation_info info = vhost_info(needs_tls, NULL);
+    struct lws_vhost *vhost = lws_create_vhost(context, &info);
+    tdi_dialer *dialer = vhost ? malloc(sizeof *dialer) : NULL;
+    if (dialer) {
+        *dialer = (tdi_dialer){.context = context, .vhost = vhost};
+    }
+    return dialer;
+}
+
 void tdi_dial(tdi_dialer *dialer, const tdi_room_url *url, tdi_outcall *call) {
     char path[sizeof url->folder + sizeof "room/" + sizeof url->room];
     (void)snprintf(path, sizeof path, "%sroom%s%s", url->folder, *url->room ? "/" : "", url->room);
     struct lws_client_connect_info info = {
         .context = dialer->context,
+        .vhost = dialer->vhost,
         .address = url->name,
         .port = url->port,
         .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (url->is_secure ? LCCSCF_USE_SSL : 0),
@@ -178,6 +195,8 @@ void tdi_dial(tdi_dialer *dialer, const tdi_room_url *url, tdi_outcall *call) {
 }
 
 void tdi_dialer_close(tdi_dialer *dialer) {
-    tdi_lws_destroy(&dialer->context, dialer->loop);
+    if (dialer && dialer->loop) {
+        tdi_lws_destroy(&dialer->context, dialer->loop);
+    }
     free(dialer);
 }

@@ -33,6 +33,10 @@ tdi_dialer *tdi_dialer_open(uv_loop_t *loop, bool needs_tls, const char *authori
 // The same for a few calls at a time. It leaves the process's limit of open files as it is.
 tdi_dialer *tdi_dialer_open_small(uv_loop_t *loop, bool needs_tls, const char *authorities, td_error *error);
 
+// One that shares a server's context, and trusts the system's certificates. Its calls end with that context,
+// so close it afterwards. NULL on failure.
+tdi_dialer *tdi_dialer_open_in(struct lws_context *context, bool needs_tls);
+
 // The call may fail before this returns.
 void tdi_dial(tdi_dialer *dialer, const tdi_room_url *url, tdi_outcall *call);
 

@@ -1,12 +1,14 @@
 #include "room/fleet.h"
 
+#include "room/dialer.h"
+
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 
 #define SECRET_BYTES 16
 
-bool tdi_fleet_name(tdi_fleet *fleet, const char *origin, td_error *error) {
+bool tdi_fleet_name(tdi_fleet *fleet, const char *origin, bool has_tls, td_error *error) {
     tdi_room_url url;
     if (strncmp(origin, "http", strlen("http")) != 0 || !tdi_room_url_parse(&url, origin, NULL) ||
         strlen(origin) > (size_t)(strstr(origin, "://") - origin) + strlen(":///") + strlen(url.authority)) {
@@ -20,31 +22,18 @@ bool tdi_fleet_name(tdi_fleet *fleet, const char *origin, td_error *error) {
                        "--advertise, such as http://10.0.0.5:%u/",
                        origin, url.port);
     }
+    if (url.is_secure != has_tls) {
+        return td_fail(error, TD_BAD_DATA,
+                       "--advertise takes an https URL with --tls-cert, and an http one without");
+    }
     uint8_t bytes[SECRET_BYTES];
     char secret[2 * SECRET_BYTES + 1];
     randombytes_buf(bytes, sizeof bytes);
     sodium_bin2hex(secret, sizeof secret, bytes, sizeof bytes);
-    fleet->is_secure = url.is_secure;
     (void)snprintf(fleet->url, sizeof fleet->url, "%s://%s/forwarded/%s/", url.is_secure ? "https" : "http",
                    url.authority, secret);
     (void)snprintf(fleet->door, sizeof fleet->door, "/forwarded/%s/room", secret);
     return true;
-}
-
-bool tdi_fleet_open(tdi_fleet *fleet, const tdi_threads *threads, td_error *error) {
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < threads->count; i++) {
-        fleet->dialers[i] = tdi_dialer_open(threads->items[i].loop, fleet->is_secure, NULL, error);
-        ok = fleet->dialers[i] != NULL;
-    }
-    return ok;
-}
-
-void tdi_fleet_close(tdi_fleet *fleet, tdi_threads *threads) {
-    for (uint32_t i = 0; i < threads->count && fleet->dialers[i]; i++) {
-        tdi_dialer_close(fleet->dialers[i]);
-    }
-    tdi_threads_settle(threads); // Forwards that have just closed.
 }
 
 // ---- The directory

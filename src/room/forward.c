@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "net/protocol.h"
+#include "room/dialer.h"
 #include "room/door.h"
 
 #include <stdio.h>
@@ -71,7 +72,7 @@ tdi_forward *tdi_forward_open(const tdi_forward_def *def) {
     forward->def.session = NULL;
     (void)snprintf(url.room, sizeof url.room, "%s", def->room);
     def->thread->nap.vigils++;
-    tdi_dial(def->dialer, &url, &forward->call);
+    tdi_dial(def->thread->dialer, &url, &forward->call);
     if (forward->call.is_settled) {
         return NULL;
     }

@@ -1,14 +1,13 @@
 // Carries a player's messages to and from the server that has their room, when servers share a directory.
 #pragma once
 
-#include "room/dialer.h"
+#include "room/threads.h"
 
 typedef struct tdi_forward tdi_forward;
 
 // All is called on `thread`.
 typedef struct tdi_forward_def {
     tdi_thread *thread;
-    tdi_dialer *dialer; // On that thread's loop.
     const char *server; // Its URL in the directory.
     const char *room;
     td_bytes hello; // It is copied, and sent once the socket opens.

@@ -218,7 +218,7 @@ void tdi_server_close(tdi_server *server) {
         for (uint32_t i = 0; i < server->threads->count; i++) {
             tdi_station_close(&server->stations[i]);
         }
-        tdi_threads_settle(server->threads); // Relays whose sockets have just closed.
+        tdi_threads_settle(server->threads); // Relays and forwards whose sockets have just closed.
     }
     tdi_tally_free(&server->shared.connections);
     free(server->stations);

@@ -1,5 +1,6 @@
 #include "room/station.h"
 
+#include "room/dialer.h"
 #include "room/lws.h"
 #include "room/socket_events.h"
 
@@ -135,6 +136,14 @@ static struct lws_context_creation_info info_of(tdi_station *station) {
     return info;
 }
 
+static bool has_fellow_servers(const tdi_routes *routes) {
+    bool has_them = false;
+    for (uint32_t i = 0; i < routes->channel_count; i++) {
+        has_them |= routes->channels[i].is_for_servers;
+    }
+    return has_them;
+}
+
 // Each context replaces a global of libwebsockets that a vhost needs to stay as it is, so all contexts come
 // before any vhost.
 bool tdi_stations_open(tdi_station *stations, uint32_t count, td_error *error) {
@@ -147,10 +156,16 @@ bool tdi_stations_open(tdi_station *stations, uint32_t count, td_error *error) {
     for (tdi_station *station = stations; ok && station < stations + count; station++) {
         struct lws_context_creation_info info = info_of(station);
         ok = (station->vhost = lws_create_vhost(station->context, &info)) != NULL;
+        if (ok && has_fellow_servers(&station->def->routes)) {
+            station->thread->dialer = tdi_dialer_open_in(station->context, station->def->certificate != NULL);
+            ok = station->thread->dialer != NULL;
+        }
     }
     return ok || td_fail(error, TD_IO_FAILED, TDI_NO_LWS);
 }
 
 void tdi_station_close(tdi_station *station) {
     tdi_lws_destroy(&station->context, station->thread->loop);
+    tdi_dialer_close(station->thread->dialer);
+    station->thread->dialer = NULL;
 }

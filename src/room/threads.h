@@ -24,6 +24,7 @@ typedef struct tdi_bell {
 typedef struct tdi_thread {
     uv_loop_t *loop;
     tdi_nap nap;
+    struct tdi_dialer *dialer;   // To the other servers of a fleet, while its station is open.
     _Atomic int32_t connections; // That it reads and writes.
     _Atomic int32_t guests;      // Sockets, on any thread, whose rooms it runs.
 

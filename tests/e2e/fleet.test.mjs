@@ -318,6 +318,7 @@ test("what is wrong with a fleet's flags or database is named at the start", asy
   assert.match(start("--saves", database.uri, "--lease-seconds", "1"), /--lease-seconds.* 2 /);
   assert.match(start("--saves", database.uri, "--record", join(GAME, "run.replay")), /--record.*fleet/);
   assert.match(start("--saves", database.uri, "--advertise", "http://0.0.0.0:8080/"), /say where they can with --advertise/);
+  assert.match(start("--saves", database.uri, "--advertise", "https://10.0.0.5/"), /an https URL with --tls-cert/);
   for (const url of ["10.0.0.5:8080", "ws://10.0.0.5/", "http://10.0.0.5/game/"]) {
     assert.match(start("--saves", database.uri, "--advertise", url), /--advertise takes a URL with no path/);
   }

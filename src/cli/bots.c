@@ -106,7 +106,7 @@ static void start_bot(crowd *c, uint32_t index) {
 }
 
 // A bot that has failed keeps its slot, so that a server that refuses is not asked again and again.
-static void replace_bots(crowd *c, uint32_t joining) {
+static void replace_bots(crowd *c) {
     uint64_t now = uv_hrtime();
     for (uint32_t i = 0; i < c->started; i++) {
         tdi_bot *bot = &c->slots[i].bot;
@@ -115,12 +115,10 @@ static void replace_bots(crowd *c, uint32_t joining) {
             bool drops = roll(c, DROPS_ONE_IN) == 0;
             c->run.dropped += drops;
             (drops ? tdi_bot_drop : tdi_bot_leave)(bot);
-        } else if (bot->is_leaving && !bot->socket && bot->failure.status == TD_OK &&
-                   joining < MOST_JOINING) {
+        } else if (bot->is_leaving && !bot->socket && bot->failure.status == TD_OK) {
             tdi_tally_bot(&c->gone, bot);
             tdi_bot_free(bot);
             start_bot(c, i);
-            joining++;
         }
     }
 }
@@ -170,7 +168,7 @@ static void step(crowd *c) {
             start_bot(c, c->started++);
         }
     } else if (c->phase == PLAYING && !is_over && c->flags.stay > 0) {
-        replace_bots(c, joining);
+        replace_bots(c);
     } else if (c->phase == PLAYING && is_over && !joining) {
         begin_phase(c, LEAVING);
     } else if (c->phase == LEAVING && (!connected || elapsed * TD_STEPS_PER_SECOND > STEPS_TO_LEAVE)) {

@@ -21,7 +21,7 @@ static tdi_exit run(int argc, char **argv) {
     tdi_option options[TDI_MAX_SERVICE_OPTIONS + 4] = {0};
     uint32_t count = tdi_service_options(&service, options);
     options[count++] =
-        (tdi_option){"record", "FILE", "write a replay of the main room as it plays", .text = &replay.path};
+        (tdi_option){"record", "FILE", "record the main room as it plays", .text = &replay.path};
     options[count++] = (tdi_option){"agones", NULL, "run as a GameServer of Agones, beside its sidecar",
                                     .flag = &uses_agones};
     options[count++] = (tdi_option){"agones-idle-seconds",

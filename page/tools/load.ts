@@ -12,7 +12,10 @@ import { checkImage } from "./images.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 
 interface Description {
-  accessors?: { count: number }[];
+  accessors?: { count: number; type: string; componentType: number }[];
+  bufferViews?: { extensions?: Record<string, { count?: number; byteStride?: number }> }[];
+  nodes?: { mesh?: number }[];
+  meshes?: { primitives: unknown[] }[];
   buffers?: { uri?: string; byteLength: number }[];
   images?: { uri?: string }[];
 }
@@ -28,8 +31,26 @@ function arrayBufferOf(bytes: Buffer): ArrayBuffer {
   return new Uint8Array(bytes).buffer;
 }
 
+const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
+const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
+
+/** The loader allocates whatever a file's counts ask for, so they are checked first. */
+function checkCounts({ accessors = [], bufferViews = [], nodes = [], meshes = [] }: Description): void {
+  let bytes = 0;
+  for (const { count, type, componentType } of accessors) {
+    checkLimit(count, LIMITS.elements, "elements in one accessor");
+    bytes += Math.max(count || 0, 0) * (COMPONENTS[type] ?? 0) * (COMPONENT_BYTES[componentType] ?? 0);
+  }
+  for (const { count = 0, byteStride = 0 } of bufferViews.flatMap(({ extensions = {} }) => Object.values(extensions))) {
+    bytes += Math.max(count * byteStride || 0, 0);
+  }
+  checkLimit(bytes, LIMITS.unpackedBytes, "bytes of unpacked data");
+  const objects = nodes.reduce((sum, { mesh = -1 }) => sum + 1 + (meshes[mesh]?.primitives.length ?? 0), 0);
+  checkLimit(objects, LIMITS.objects, "nodes and primitives");
+}
+
 function readFromDisk(parser: GLTFParser, folder: string): GLTFLoaderPlugin {
-  const { accessors = [], buffers = [], images = [] } = parser.json as Description;
+  const { buffers = [], images = [] } = parser.json as Description;
   const loadOwnChunk = parser.loadBuffer.bind(parser);
   const read = async (uri: string): Promise<ArrayBuffer> =>
     DATA_URI.test(uri) ? (await fetch(uri)).arrayBuffer() : arrayBufferOf(readFileSync(join(folder, pathOf(uri))));
@@ -45,7 +66,7 @@ function readFromDisk(parser: GLTFParser, folder: string): GLTFLoaderPlugin {
   return {
     name: "tandem_disk",
     async beforeRoot() {
-      for (const { count } of accessors) checkLimit(count, LIMITS.elements, "elements in one accessor");
+      checkCounts(parser.json as Description);
       for (const { uri } of images) {
         if (uri !== undefined && !DATA_URI.test(uri)) checkImage(Buffer.from(await read(uri)), pathOf(uri));
       }

@@ -4,8 +4,8 @@
 #include "cli/measurer.h"
 #include "cli/process.h"
 #include "cli/sources.h"
+#include "files/bakery.h"
 #include "files/gltf.h"
-#include "net/protocol.h"
 #include "scene/content.h"
 
 #include <inttypes.h>
@@ -59,7 +59,7 @@ static bool recall(table *t, uint64_t digest, tdi_writer *content, td_error *err
     tdi_path path = path_of(t, digest);
     tdi_writer_clear(&t->file);
     td_error fault;
-    if (!tdi_read_file(path.text, TDI_MAX_BULK, &t->file, &fault)) {
+    if (!tdi_read_file(path.text, TDI_MAX_CONTENT_MIB * TDI_MIB, &t->file, &fault)) {
         return fault.status != TD_OUT_OF_MEMORY || tdi_out_of_memory(error);
     }
     tdi_cursor cursor = tdi_cursor_over(tdi_written(&t->file));
@@ -148,10 +148,10 @@ static bool add_row(tdi_writer *content, const tdi_measurement *measurement, uin
     row.digest = (uint32_t)digest;
     tdi_content_add_model(content, &row, &geometry);
     return (!content->failed || tdi_out_of_memory(error)) &&
-           (content->size <= TDI_MAX_BULK ||
+           (content->size <= TDI_MAX_CONTENT_MIB * TDI_MIB ||
             td_fail(error, TD_BAD_DATA,
-                    "%s: with this model, the game's scenes, hulls and meshes pass the limit of %zu MiB",
-                    measurement->model->where, TDI_MAX_BULK / TDI_MIB));
+                    "%s: with this model, the game's scenes, hulls and meshes pass the limit of %d MiB",
+                    measurement->model->where, TDI_MAX_CONTENT_MIB));
 }
 
 bool tdi_add_model_table(tdi_writer *content, const tdi_models *models, const char *folder, td_error *error) {

@@ -15,7 +15,8 @@ static tdi_path list_of_includes(const tdi_sources *sources) {
 static bool read_digest(const tdi_sources *sources, const char *file, uint64_t *digest, td_error *error) {
     tdi_writer bytes = {.allocator = &tdi_heap};
     bool ok =
-        tdi_read_file(tdi_path_in(sources->folder, file).text, TDI_MAX_SOURCE_MIB * TDI_MIB, &bytes, error);
+        tdi_read_file(tdi_path_in(sources->folder, file).text, TDI_MAX_SOURCE_MIB * TDI_MIB, &bytes, error) &&
+        tdi_check_not_utf16(file, tdi_written(&bytes), error);
     *digest = tdi_hash(bytes.data, bytes.size, tdi_hash_text(file, ok));
     tdi_writer_free(&bytes);
     return ok;

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define ENDING ".json"
 
@@ -15,7 +16,8 @@ bool tdi_is_scene_path(const char *scene) {
 }
 
 static bool has_scene_ending(const char *path) {
-    return tdi_ends_with(path, ENDING) || tdi_ends_with(path, TDI_MAP_ENDING);
+    const char *ending = strrchr(path, '.');
+    return ending && (strcasecmp(ending, ENDING) == 0 || strcasecmp(ending, TDI_MAP_ENDING) == 0);
 }
 
 bool tdi_list_scene_files(const char *folder, tdi_names *files, tdi_arena *arena, td_error *error) {
@@ -135,6 +137,25 @@ bool tdi_bakery_scene_named(const tdi_bakery *bakery, const char *name, tdi_json
     return tdi_error_suggest(error, &suggestion);
 }
 
+cJSON *tdi_bakery_read(tdi_bakery *bakery, const char *path, td_error *error) {
+    struct stat about;
+    // A file that is too large by itself is refused as such.
+    bool counts = stat(path, &about) == 0 && (size_t)about.st_size <= TDI_MAX_JSON_MIB * TDI_MIB;
+    bakery->open_bytes += counts ? (size_t)about.st_size : 0;
+    if (bakery->open_bytes > TDI_MAX_OPEN_JSON_MIB * TDI_MIB) {
+        td_fail(error, TD_BAD_DATA,
+                "with %.200s, a scene, those that include it and its tilesets pass the limit of %d MiB", path,
+                TDI_MAX_OPEN_JSON_MIB);
+        return NULL;
+    }
+    return tdi_document_read(path, error);
+}
+
+bool tdi_bakery_has_room(const tdi_bakery *bakery, const tdi_baker *baker, const tdi_at *at) {
+    return bakery->content.size + bakery->outer_bytes + baker->calls.size <= TDI_MAX_CONTENT_MIB * TDI_MIB ||
+           tdi_refuse(at, "with this, the game's baked scenes pass the limit of %d MiB", TDI_MAX_CONTENT_MIB);
+}
+
 static bool bake_entities(tdi_bakery *bakery, const tdi_json_scene *scene, tdi_baker *baker,
                           const tdi_at *root) {
     static const char *const keys[] = {"entities", "models", "$schema", NULL};
@@ -150,7 +171,8 @@ static bool bake_document(tdi_bakery *bakery, const tdi_json_scene *scene, const
     tdi_baker baker = {.game = bakery->game, .calls.allocator = &tdi_heap};
     bool ok = (tdi_is_tiled_map(root) ? tdi_bake_map : bake_entities)(bakery, scene, &baker, root) &&
               (tdi_error_pass(root->error, &baker.error) || tdi_locate(root)) &&
-              (!baker.calls.failed || tdi_out_of_memory(root->error));
+              (!baker.calls.failed || tdi_out_of_memory(root->error)) &&
+              tdi_bakery_has_room(bakery, &baker, root);
     if (baker.error.status == TD_OUT_OF_MEMORY) {
         // The reader went on without what it lacked, and may then have blamed the file.
         tdi_out_of_memory(root->error);
@@ -171,12 +193,14 @@ bool tdi_bakery_bake(tdi_bakery *bakery, tdi_json_scene *scene, td_error *error)
                        "%.300s: an XML map is not supported; in Tiled, save it as " TDI_MAP_ENDING,
                        scene->path);
     }
-    cJSON *root = tdi_document_read(scene->path, error);
+    size_t open_before = bakery->open_bytes;
+    cJSON *root = tdi_bakery_read(bakery, scene->path, error);
     scene->state = TDI_BAKING;
     bakery->depth++;
     bool ok =
         root && bake_document(bakery, scene, &(tdi_at){.value = root, .file = scene->path, .error = error});
     bakery->depth--;
+    bakery->open_bytes = open_before;
     scene->state = ok ? TDI_BAKED : TDI_UNBAKED;
     cJSON_Delete(root);
     return ok;

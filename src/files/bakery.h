@@ -5,6 +5,8 @@
 #include "scene/content.h"
 
 #define TDI_MAX_JSON_SCENES 4096
+#define TDI_MAX_OPEN_JSON_MIB 32 // Of a scene, those that are including it, and its tilesets.
+#define TDI_MAX_CONTENT_MIB 64   // As much as a room can send.
 
 typedef enum tdi_bake_state { TDI_UNBAKED, TDI_BAKING, TDI_BAKED } tdi_bake_state;
 
@@ -30,6 +32,8 @@ typedef struct tdi_bakery {
     TDI_ARRAY(tdi_model_use) model_uses; // Checked last, since any scene may list a model.
     tdi_names side_files;                // Other files that went into the scenes: the tilesets of maps.
     uint32_t depth;                      // How many scenes are being baked, each including the next.
+    size_t open_bytes;                   // Of their files and tilesets.
+    size_t outer_bytes;                  // Baked so far of those that are including the innermost.
     tdi_writer content;
 } tdi_bakery;
 
@@ -56,6 +60,12 @@ bool tdi_bakery_scene_named(const tdi_bakery *bakery, const char *name, tdi_json
 
 // Bakes a scene, and those that it includes, unless that is done.
 bool tdi_bakery_bake(tdi_bakery *bakery, tdi_json_scene *scene, td_error *error);
+
+// Parses a file that stays in memory until the scene that is being baked is done. NULL on failure.
+cJSON *tdi_bakery_read(tdi_bakery *bakery, const char *path, td_error *error);
+
+// Fails at `at` if the content, with what `baker` holds, is past its limit.
+bool tdi_bakery_has_room(const tdi_bakery *bakery, const tdi_baker *baker, const tdi_at *at);
 
 // Bakes the remaining scenes, and checks the models that they use. `content` then lacks only the model table.
 bool tdi_bakery_finish(tdi_bakery *bakery, td_error *error);

@@ -103,6 +103,13 @@ bool tdi_file_holds(const char *path, td_bytes bytes) {
     return holds;
 }
 
+bool tdi_check_not_utf16(const char *path, td_bytes text, td_error *error) {
+    const uint8_t *start = text.data;
+    bool is_utf16 = text.size >= 4 && ((start[0] == 0xff && start[1] == 0xfe && !start[3]) ||
+                                       (start[0] == 0xfe && start[1] == 0xff && !start[2]));
+    return !is_utf16 || td_fail(error, TD_BAD_DATA, "%.300s is UTF-16 text; save it as UTF-8", path);
+}
+
 bool tdi_write_all(int descriptor, td_bytes bytes) {
     for (size_t done = 0; done < bytes.size;) {
         ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data + done, bytes.size - done));

@@ -46,6 +46,10 @@ bool tdi_read_start(const char *path, size_t size, tdi_writer *bytes, td_error *
 // Whether the file can be read, and holds exactly `bytes`.
 bool tdi_file_holds(const char *path, td_bytes bytes);
 
+// Fails, saying what to do, if a text file is UTF-16, as Windows PowerShell's `>` and Notepad's "Unicode"
+// write.
+bool tdi_check_not_utf16(const char *path, td_bytes text, td_error *error);
+
 // Writes all of `bytes` to an open file. On failure errno says why.
 bool tdi_write_all(int descriptor, td_bytes bytes);
 

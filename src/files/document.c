@@ -286,15 +286,17 @@ static bool check_keys_differ(const tdi_at *at, tdi_map *seen) {
     return true;
 }
 
+cJSON *tdi_document_parse(const char *path, tdi_writer *bytes, td_error *error) {
+    const char *text = tdi_written_text(bytes);
+    source file = {path, text, text + bytes->size, error};
+    bool is_text = !bytes->failed || tdi_out_of_memory(error);
+    return is_text && check_encoding(&file) && check_characters(&file) ? parse(&file) : NULL;
+}
+
 cJSON *tdi_document_read(const char *path, td_error *error) {
     tdi_writer bytes = {.allocator = &tdi_heap};
-    cJSON *root = NULL;
-    if (tdi_read_file(path, TDI_MAX_JSON_MIB * TDI_MIB, &bytes, error)) {
-        const char *text = tdi_written_text(&bytes);
-        source file = {path, text, text + bytes.size, error};
-        bool is_text = !bytes.failed || tdi_out_of_memory(error);
-        root = is_text && check_encoding(&file) && check_characters(&file) ? parse(&file) : NULL;
-    }
+    bool is_read = tdi_read_file(path, TDI_MAX_JSON_MIB * TDI_MIB, &bytes, error);
+    cJSON *root = is_read ? tdi_document_parse(path, &bytes, error) : NULL;
     tdi_writer_free(&bytes);
     tdi_map seen = {0};
     if (root && !check_keys_differ(&(tdi_at){.value = root, .file = path, .error = error}, &seen)) {

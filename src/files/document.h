@@ -1,6 +1,7 @@
 // A JSON file that someone wrote, and places within it for errors to name.
 #pragma once
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 #include <cjson/cJSON.h>
@@ -14,6 +15,9 @@
 // Parses a file, and refuses what cJSON lets through: text after the value, bytes that are not UTF-8, and a
 // key given twice. Returns NULL on failure. Free it with cJSON_Delete.
 cJSON *tdi_document_read(const char *path, td_error *error);
+
+// The same for a file that has been read, but a key may be given twice.
+cJSON *tdi_document_parse(const char *path, tdi_writer *bytes, td_error *error);
 
 // A value and the way to it. A place points at its parent, so it lives no longer.
 typedef struct tdi_at {

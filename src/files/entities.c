@@ -195,7 +195,10 @@ static bool prepare_include(reader *r, const tdi_at *at, const char *name, tdi_j
     if (r->bakery->depth > TD_MAX_SCENE_DEPTH) {
         return tdi_refuse(at, "includes are nested past the limit of %d", TD_MAX_SCENE_DEPTH);
     }
-    return !*json || tdi_bakery_bake(r->bakery, *json, at->error);
+    r->bakery->outer_bytes += r->baker->calls.size;
+    bool ok = !*json || tdi_bakery_bake(r->bakery, *json, at->error);
+    r->bakery->outer_bytes -= r->baker->calls.size;
+    return ok;
 }
 
 static bool include_scene(reader *r, const tdi_at *entity, td_source source) {
@@ -258,9 +261,8 @@ static bool read_list(reader *r, const tdi_at *list) {
     tdi_map keys = {0};
     bool ok = true;
     TDI_EACH_CHILD(entity, list) {
-        ok = entity.index < TD_MAX_SCENE_NODES
-                 ? check_key_is_new(&entity, &keys) && read_entity(r, &entity)
-                 : tdi_refuse(list, "a scene may have at most %d entities", TD_MAX_SCENE_NODES);
+        ok = check_key_is_new(&entity, &keys) && read_entity(r, &entity) &&
+             tdi_bakery_has_room(r->bakery, r->baker, &entity);
         if (!ok) {
             break;
         }

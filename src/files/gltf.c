@@ -1,6 +1,7 @@
 #include "files/gltf.h"
 
-#include <cjson/cJSON.h>
+#include "files/document.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -29,10 +30,33 @@ static bool check_description(const char *model, const cJSON *root, td_error *er
     const cJSON *asset = cJSON_GetObjectItemCaseSensitive(root, "asset");
     const char *version = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(asset, "version"));
     if (!version) {
-        return td_fail(error, TD_BAD_DATA, "%.300s is not a glTF 2 model%s", model,
-                       root ? "" : ", or is cut short");
+        return td_fail(error, TD_BAD_DATA, "%.300s is not a glTF 2 model", model);
     }
     return version[0] == '2' || refuse_version(model, version, error);
+}
+
+// Parsed, a value takes forty times the two bytes that it may have in the file. Each but the outermost
+// follows a comma or a bracket.
+static bool check_value_count(const char *model, td_bytes json, td_error *error) {
+    size_t count = 1;
+    bool is_in_string = false;
+    for (size_t i = 0; i < json.size; i++) {
+        uint8_t c = json.data[i];
+        count += !is_in_string && (c == ',' || c == '[' || c == '{');
+        is_in_string ^= c == '"';
+        i += c == '\\';
+    }
+    return count <= TDI_MAX_MODEL_VALUES ||
+           td_fail(error, TD_BAD_DATA, "%.300s: its JSON has %zu values, past the limit of %d", model, count,
+                   TDI_MAX_MODEL_VALUES);
+}
+
+// A .gltf file that does not parse may have been edited, so the error says where.
+static void refuse_json(const char *model, tdi_writer *bytes, td_error *error) {
+    td_fail(error, TD_BAD_DATA, "%.300s is not a glTF 2 model, or is cut short", model);
+    if (tdi_check_not_utf16(model, tdi_written(bytes), error) && tdi_ends_with(model, ".gltf")) {
+        cJSON_Delete(tdi_document_parse(model, bytes, error));
+    }
 }
 
 static cJSON *read_description(const char *model, tdi_writer *bytes, td_error *error) {
@@ -52,12 +76,19 @@ static cJSON *read_description(const char *model, tdi_writer *bytes, td_error *e
         !tdi_read_start(model, is_binary ? start + header.json_length : size, bytes, error)) {
         return NULL;
     }
+    td_bytes json =
+        bytes->size > start ? (td_bytes){bytes->data + start, bytes->size - start} : (td_bytes){0};
+    if (!check_value_count(model, json, error)) {
+        return NULL;
+    }
     errno = 0;
-    cJSON *root = bytes->size > start
-                      ? cJSON_ParseWithLength((const char *)bytes->data + start, bytes->size - start)
-                      : NULL;
+    cJSON *root = cJSON_ParseWithLength((const char *)json.data, json.size);
     if (!root && errno == ENOMEM) {
         tdi_fail_io(error, "read", model);
+        return NULL;
+    }
+    if (!root) {
+        refuse_json(model, bytes, error);
         return NULL;
     }
     if (!check_description(model, root, error)) {
@@ -116,6 +147,10 @@ static bool add_uris(const char *model, const cJSON *list, tdi_names *paths, tdi
         if (uri[0] == '/' || uri[0] == '\\' || uri[strcspn(uri, ":/")] == ':') {
             return td_fail(error, TD_BAD_DATA, "%.200s names '%.100s', which is not a path relative to it",
                            model, uri);
+        }
+        if (paths->count == TDI_MAX_SIDE_FILES) {
+            return td_fail(error, TD_BAD_DATA, "%.300s names more than %d side files", model,
+                           TDI_MAX_SIDE_FILES);
         }
         if (!tdi_add_name(paths, arena, simplify(decode_uri(uri)).text, error)) {
             return false;

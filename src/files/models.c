@@ -79,7 +79,9 @@ static bool add_asset(tdi_models *models, const tdi_listed_model *model, const c
            tdi_out_of_memory(error);
 }
 
-static bool add_side_file(tdi_models *models, tdi_listed_model *model, const char *path, td_error *error) {
+// `total` is the size of the model's side files so far.
+static bool add_side_file(tdi_models *models, tdi_listed_model *model, const char *path, size_t *total,
+                          td_error *error) {
     size_t climb = climb_of(path);
     tdi_path file = tdi_path_in(ancestor_of(model->file, climb).text, path + 3 * climb);
     const char *name = tdi_file_name(model->file);
@@ -91,8 +93,14 @@ static bool add_side_file(tdi_models *models, tdi_listed_model *model, const cha
         return td_fail(error, TD_IO_FAILED, "%.100s needs the file %.200s, which is missing", name,
                        file.text);
     }
-    return (tdi_check_file(file.text, TDI_MAX_MODEL_MIB * TDI_MIB, NULL, error) ||
-            tdi_error_prefix(error, "%.100s: ", name)) &&
+    size_t size = 0;
+    if (!tdi_check_file(file.text, TDI_MAX_MODEL_MIB * TDI_MIB, &size, error)) {
+        return tdi_error_prefix(error, "%.100s: ", name);
+    }
+    *total += size;
+    return (*total <= TDI_MAX_SIDE_FILES_MIB * TDI_MIB ||
+            td_fail(error, TD_BAD_DATA, "%.100s: its side files together pass the limit of %d MiB", name,
+                    TDI_MAX_SIDE_FILES_MIB)) &&
            tdi_add_name(&model->side_files, models->arena, file.text, error) &&
            add_asset(models, model, file.text, error);
 }
@@ -154,10 +162,11 @@ bool tdi_models_add(tdi_models *models, const char *name, const char *path, cons
         return tdi_out_of_memory(error);
     }
     tdi_names named = {0};
+    size_t side_bytes = 0;
     bool ok = tdi_gltf_side_files(model.file, &named, models->arena, error) &&
               place(models, &model, &named, error) && add_asset(models, &model, model.file, error);
     for (uint32_t i = 0; ok && i < named.count; i++) {
-        ok = add_side_file(models, &model, named.items[i], error);
+        ok = add_side_file(models, &model, named.items[i], &side_bytes, error);
     }
     ok = ok && (TDI_PUSH(&tdi_heap, &models->table, model) || tdi_out_of_memory(error));
     if (!ok) {

@@ -35,7 +35,9 @@ static bool send_what_is_due(tdi_client *client) {
         client->def.send.write(client->def.send.context, tdi_written(&client->packet));
     }
     return client->acts.queue.size <= TDI_MAX_ACT_BACKLOG ||
-           td_fail(&client->refusal, TD_IO_FAILED, "the room has stopped taking this client's input");
+           td_fail(&client->refusal, TD_IO_FAILED,
+                   "the room has stopped taking this client's input: more than %d MiB is waiting",
+                   TDI_MAX_ACT_BACKLOG >> 20);
 }
 
 void tdi_client_set_input(tdi_client *client, td_props input) {

@@ -4,6 +4,7 @@
 #include "files/values.h"
 #include "net/greeting.h"
 
+#include <ctype.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,8 @@
 
 bool tdi_token_key_read(tdi_token_key *key, const char *path, td_error *error) {
     tdi_writer file = {.allocator = &tdi_heap};
-    bool ok = tdi_read_file(path, TDI_MAX_KEY, &file, error);
+    bool ok =
+        tdi_read_file(path, TDI_MIB, &file, error) && tdi_check_not_utf16(path, tdi_written(&file), error);
     size_t start = file.size >= 3 && memcmp(file.data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0, end = file.size;
     while (end > start && (file.data[end - 1] == '\n' || file.data[end - 1] == '\r')) {
         end--;
@@ -24,6 +26,9 @@ bool tdi_token_key_read(tdi_token_key *key, const char *path, td_error *error) {
                         "the key in '%.300s' has %zu bytes and needs at least %d; `openssl rand -hex 32` "
                         "makes one",
                         path, end - start, TDI_MIN_KEY));
+    ok = ok && (end - start <= TDI_MAX_KEY ||
+                td_fail(error, TD_BAD_DATA, "the key in '%.300s' has %zu bytes and may have at most %d", path,
+                        end - start, TDI_MAX_KEY));
     if (ok) {
         key->size = end - start;
         memcpy(key->bytes, file.data + start, key->size);
@@ -69,6 +74,16 @@ void tdi_token_sign(tdi_writer *token, const tdi_token_key *key, const cJSON *cl
     cJSON_free(payload);
 }
 
+// cJSON would cut a string short at a zero, and two people could then have one id.
+static bool escapes_a_zero(const char *json) {
+    for (const char *at = strchr(json, '\\'); at && at[1]; at = strchr(at + 2, '\\')) {
+        if (strncmp(at, "\\u0000", strlen("\\u0000")) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The JSON object that lies between two places of a token, or NULL.
 static cJSON *decode(const char *from, const char *to) {
     char text[TDI_MAX_JOIN_TOKEN + 1];
@@ -78,8 +93,7 @@ static cJSON *decode(const char *from, const char *to) {
         return NULL;
     }
     text[size] = 0;
-    // cJSON would cut a string short at a zero, and two people could then have one id.
-    cJSON *object = strstr(text, "\\u0000") ? NULL : cJSON_ParseWithOpts(text, NULL, true);
+    cJSON *object = escapes_a_zero(text) ? NULL : cJSON_ParseWithOpts(text, NULL, true);
     if (!cJSON_IsObject(object)) {
         cJSON_Delete(object);
         return NULL;
@@ -124,7 +138,10 @@ cJSON *tdi_token_verify(const char *token, const tdi_token_key *key, const char 
     const char *first_dot = strchr(token, '.'), *last_dot = strrchr(token, '.');
     // Nothing is parsed before the signature holds, so no token chooses how it is checked.
     if (!key->size || first_dot == last_dot || !is_signed(token, last_dot, key)) {
-        td_fail(refusal, TD_BAD_DATA, "the join token is not signed with this server's key");
+        // A space that ends the file is part of the key, and hard to see.
+        bool ends_blank = key->size && isblank(key->bytes[key->size - 1]);
+        td_fail(refusal, TD_BAD_DATA, "the join token is not signed with this server's key%s",
+                ends_blank ? ", whose file ends in a stray space or tab" : "");
         return NULL;
     }
     cJSON *header = decode(token, first_dot), *claims = decode(first_dot + 1, last_dot);

@@ -104,6 +104,9 @@ void tdi_bake_sprites(tdi_baker *baker, const td_sprite *sprite, tdi_sprite_grid
 
 // ---- Playing
 
+// Includes multiply what a small file declares.
+enum { MOST_PLAYED_MIB = 512, MOST_PLAYED_TILES = 1000000 };
+
 typedef struct call {
     call_kind kind;
     td_source source;
@@ -144,16 +147,20 @@ static bool draw_sprites(td_scene *scene, td_bytes values) {
     tdi_take(&cursor, steps, sizeof steps);
     uint64_t columns = tdi_take_varint(&cursor);
     td_vec3 first = sprite.position;
-    for (uint64_t cell = 0; columns && cursor.left && !cursor.failed && tdi_is_declaring(scene);) {
+    for (uint64_t cell = 0, i = 0; columns && cursor.left && !cursor.failed && tdi_is_declaring(scene); i++) {
         cell += tdi_take_varint(&cursor);
+        if (++scene->baked_tiles > MOST_PLAYED_TILES) {
+            tdi_scene_fail(scene, (td_source){0}, "the scene's maps draw more than %d tiles",
+                           MOST_PLAYED_TILES);
+        }
+        // A room only checks a drawing, and these differ in nothing that it checks.
+        if (i > 0 && !tdi_is_watched(scene->runtime)) {
+            continue;
+        }
         uint64_t row = cell / columns;
         sprite.position =
             td_v3_add(first, td_v3(steps[0] * (float)(cell % columns), steps[1] * (float)row, 0));
         td_scene_draw(scene, TD_WHOLE(td_sprite, sprite));
-        // A room only checks a drawing, and these differ in nothing that it checks.
-        if (!tdi_is_watched(scene->runtime)) {
-            break;
-        }
     }
     return columns && !cursor.failed;
 }
@@ -197,6 +204,15 @@ static bool make_call_with_props(td_scene *scene, tdi_cursor *rest, call now) {
                      (td_props){.trait = trait->declared, .record = record, .passed = &passed});
 }
 
+static void weigh_call(td_scene *scene, call made) {
+    bool has_begun = (made.kind == CALL_BEGIN || made.kind == CALL_PREFAB) && scene->depth;
+    scene->baked_bytes += made.values.size + (has_begun ? strlen(tdi_nearest_node(scene)->path) : 0);
+    if (scene->baked_bytes > (size_t)MOST_PLAYED_MIB << 20) {
+        tdi_scene_fail(scene, made.source, "the scene's paths and props pass the limit of %d MiB",
+                       MOST_PLAYED_MIB);
+    }
+}
+
 void tdi_play_baked(td_scene *scene, td_bytes calls) {
     td_replicas(scene);
     tdi_cursor cursor = tdi_cursor_over(calls);
@@ -207,5 +223,6 @@ void tdi_play_baked(td_scene *scene, td_bytes calls) {
         if (!is_whole || cursor.failed) {
             tdi_scene_fail(scene, (td_source){0}, "the baked scene is damaged");
         }
+        weigh_call(scene, now);
     }
 }

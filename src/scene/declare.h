@@ -12,6 +12,7 @@ struct td_scene {
     uint32_t open[TD_MAX_SCENE_DEPTH]; // The nodes being declared, outermost first.
     uint32_t depth;
     uint32_t include_depth, include_count;
+    size_t baked_bytes, baked_tiles; // That baked scenes have declared so far.
 
     td_props given;               // What TD_GIVEN reads: a whole record, or nothing.
     const td_node_def *placement; // For the entity that the running prefab is about to declare.

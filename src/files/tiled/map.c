@@ -185,8 +185,12 @@ static bool bake_own_class(tdi_tiled *map, const tdi_at *root, const map_keys *k
 }
 
 bool tdi_bake_map(tdi_bakery *bakery, const tdi_json_scene *scene, tdi_baker *baker, const tdi_at *root) {
-    tdi_tiled map = {
-        .bakery = bakery, .scene = scene, .baker = baker, .arena.allocator = &tdi_heap, .error = root->error};
+    tdi_tiled map = {.bakery = bakery,
+                     .scene = scene,
+                     .baker = baker,
+                     .arena.allocator = &tdi_heap,
+                     .records.allocator = &tdi_heap,
+                     .error = root->error};
     map_keys keys = TD_DEFAULTS(map_keys);
     tdi_at tilesets = tdi_member(root, "tilesets");
     tdi_at layers = tdi_member(root, "layers");
@@ -201,5 +205,6 @@ bool tdi_bake_map(tdi_bakery *bakery, const tdi_json_scene *scene, tdi_baker *ba
     TDI_FREE_ARRAY(&tdi_heap, &map.keys);
     tdi_map_free(&tdi_heap, &map.key_by_id);
     tdi_arena_free(&map.arena);
+    tdi_arena_free(&map.records);
     return ok;
 }

@@ -98,8 +98,10 @@ bool tdi_find_class(tdi_tiled *map, const tdi_at *at, const char *name, tdi_targ
         return tdi_error_prefix(map->error, "its class must name a prefab, and ") || tdi_locate(at);
     }
     *props = (tdi_target){.trait = prefab->props};
+    tdi_arena_clear(&map->records);
     return !props->trait ||
-           (props->record = tdi_arena_copy(&map->arena, props->trait->defaults, props->trait->record_size)) ||
+           (props->record =
+                tdi_arena_copy(&map->records, props->trait->defaults, props->trait->record_size)) ||
            tdi_out_of_memory(map->error);
 }
 
@@ -274,7 +276,7 @@ bool tdi_bake_objects(tdi_tiled *map, const tdi_at *layer, const tdi_layer_look 
     tdi_at objects = tdi_member(layer, "objects");
     bool ok = true;
     TDI_EACH_CHILD(object, &objects) {
-        ok = ok && bake_object(map, &object, look);
+        ok = ok && bake_object(map, &object, look) && tdi_bakery_has_room(map->bakery, map->baker, layer);
     }
     return ok;
 }

@@ -25,8 +25,23 @@ typedef struct conversion {
     cJSON *items;
 } conversion;
 
+static size_t weight_of(const cJSON *item) {
+    size_t weight = sizeof *item + (item->valuestring ? strlen(item->valuestring) : 0);
+    for (const cJSON *child = item->child; child; child = child->next) {
+        weight += weight_of(child);
+    }
+    return weight;
+}
+
 static bool add(const conversion *c, cJSON *item) {
-    return cJSON_AddItemToArray(c->items, item) || tdi_out_of_memory(c->at->error);
+    if (!item || !cJSON_AddItemToArray(c->items, item)) {
+        return tdi_out_of_memory(c->at->error);
+    }
+    c->map->property_bytes += weight_of(item);
+    return c->map->property_bytes <= TDI_MAX_MAP_PROPERTY_MIB * TDI_MIB ||
+           tdi_refuse(c->at,
+                      "the map's properties pass the limit of %d MiB, with a tile's counted for each object",
+                      TDI_MAX_MAP_PROPERTY_MIB);
 }
 
 static bool add_color(const conversion *c, const char *text) {

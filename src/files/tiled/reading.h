@@ -9,6 +9,7 @@
 #define TDI_MAX_MAP_SPRITES 100000  // Tiles that one map draws.
 #define TDI_MAX_MAP_SOLIDS 100000   // Runs of solid tiles in one layer, before they are merged down.
 #define TDI_MAX_MAP_LAYERS 1000
+#define TDI_MAX_MAP_PROPERTY_MIB 128 // In memory, counting a tile's for each object that has them.
 
 // A tile's number on the map has these above it.
 #define TDI_FLIPPED_X 0x80000000u
@@ -33,6 +34,8 @@ typedef struct tdi_tiled {
     TDI_ARRAY(const char *) keys;             // Of the objects,
     tdi_map key_by_id;                        // and where each one's is among them.
     uint64_t cells, sprites;                  // So far.
+    tdi_arena records;                        // The props of the class that is being baked.
+    size_t property_bytes;
 } tdi_tiled;
 
 // A layer, with all that it takes from the groups that it is in.

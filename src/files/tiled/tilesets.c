@@ -113,7 +113,7 @@ static bool read_external(tdi_tiled *map, tdi_tileset *set, const tdi_at *source
     if (!tdi_add_name(&map->bakery->side_files, map->bakery->models.arena, path, map->error)) {
         return false;
     }
-    cJSON *root = tdi_document_read(path, map->error);
+    cJSON *root = tdi_bakery_read(map->bakery, path, map->error);
     if (!root) {
         return tdi_locate(source);
     }

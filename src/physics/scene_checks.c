@@ -24,12 +24,12 @@ typedef struct declared_body {
 static bool read_declared(const td_scene *scene, const tdi_node *node, const td_trait *declared,
                           void *record) {
     const tdi_trait *trait = tdi_game_find_trait(scene->runtime->game, declared, NULL);
-    const tdi_part *part = tdi_find_part(node, TDI_PART_SPAWN, trait);
-    part = part ? part : tdi_find_part(node, TDI_PART_USE, trait);
-    if (part) {
-        tdi_read_props(part, record);
+    const tdi_feature *feature = tdi_find_feature(node, TDI_FEATURE_SPAWN, trait);
+    feature = feature ? feature : tdi_find_feature(node, TDI_FEATURE_USE, trait);
+    if (feature) {
+        tdi_read_props(feature, record);
     }
-    return part != NULL;
+    return feature != NULL;
 }
 
 // False if the node has no body.

@@ -178,7 +178,7 @@ static bool make_call(td_scene *scene, tdi_cursor *rest, call now, td_props prop
         return true;
     case CALL_USE:
     case CALL_SPAWN_PROPS:
-        tdi_add_props(scene, now.kind == CALL_USE ? TDI_PART_USE : TDI_PART_SPAWN, props, now.source);
+        tdi_add_props(scene, now.kind == CALL_USE ? TDI_FEATURE_USE : TDI_FEATURE_SPAWN, props, now.source);
         return true;
     case CALL_INCLUDE:
         td_include(scene, now.name, props, now.source);

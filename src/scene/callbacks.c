@@ -72,9 +72,11 @@ static kept_node last_kept(td_world *world, td_entity entity) {
 static bool run_callbacks(const td_step *step, kept_node from, const tdi_trait *trait, const char *name) {
     bool has_any = false;
     tdi_retain(from.declaration);
-    for (const tdi_part *part = from.node ? from.node->parts : NULL; part; part = part->next) {
-        if (part->kind == TDI_PART_CALLBACK && part->trait == trait && strcmp(part->text, name) == 0) {
-            part->callback(step, from.entity);
+    for (const tdi_feature *feature = from.node ? from.node->features : NULL; feature;
+         feature = feature->next) {
+        if (feature->kind == TDI_FEATURE_CALLBACK && feature->trait == trait &&
+            strcmp(feature->text, name) == 0) {
+            feature->callback(step, from.entity);
             has_any = true;
         }
     }

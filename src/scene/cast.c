@@ -64,10 +64,10 @@ static td_view *want(casting *cast, td_view_fn *run, bool is_fallback) {
 }
 
 static void want_node_views(casting *cast, const tdi_node *node) {
-    for (const tdi_part *part = node->parts; part; part = part->next) {
-        if (part->kind == TDI_PART_VIEW) {
-            want(cast, part->view, false);
-        } else if (part->kind == TDI_PART_DRAWING) {
+    for (const tdi_feature *feature = node->features; feature; feature = feature->next) {
+        if (feature->kind == TDI_FEATURE_VIEW) {
+            want(cast, feature->view, false);
+        } else if (feature->kind == TDI_FEATURE_DRAWING) {
             td_view *view = want(cast, tdi_draw_node, false);
             if (view && cast->figure->node != node) {
                 tdi_view_outdate(view);
@@ -127,7 +127,7 @@ static void draw_nothing(td_view *view) {
     (void)view;
 }
 
-void tdi_cast(tdi_stage *stage, td_entity entity) {
+void tdi_cast_figure(tdi_stage *stage, td_entity entity) {
     td_world *world = stage->world;
     uint32_t anchor = tdi_stage_anchor(stage, entity);
     casting cast = {stage, entity, anchor == TDI_NO_ANCHOR ? NULL : stage->figures.items[anchor]};

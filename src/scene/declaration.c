@@ -55,43 +55,43 @@ uint32_t tdi_find_node(const tdi_declaration *declaration, const char *path) {
     return i != TDI_ABSENT && strcmp(declaration->nodes.items[i].path, path) == 0 ? i : TDI_ABSENT;
 }
 
-tdi_part *tdi_add_part(tdi_declaration *declaration, tdi_node *node, tdi_part part) {
-    tdi_part *copy = tdi_arena_copy(&declaration->arena, &part, sizeof part);
+tdi_feature *tdi_add_feature(tdi_declaration *declaration, tdi_node *node, tdi_feature feature) {
+    tdi_feature *copy = tdi_arena_copy(&declaration->arena, &feature, sizeof feature);
     if (copy) {
-        *(node->last_part ? &node->last_part->next : &node->parts) = copy;
-        node->last_part = copy;
+        *(node->last_feature ? &node->last_feature->next : &node->features) = copy;
+        node->last_feature = copy;
     }
     return copy;
 }
 
-tdi_part *tdi_find_part(const tdi_node *node, tdi_part_kind kind, const tdi_trait *trait) {
-    tdi_part *part = node->parts;
-    while (part && (part->kind != kind || part->trait != trait)) {
-        part = part->next;
+tdi_feature *tdi_find_feature(const tdi_node *node, tdi_feature_kind kind, const tdi_trait *trait) {
+    tdi_feature *feature = node->features;
+    while (feature && (feature->kind != kind || feature->trait != trait)) {
+        feature = feature->next;
     }
-    return part;
+    return feature;
 }
 
-td_field_set tdi_read_props(const tdi_part *part, void *record) {
-    const td_trait *trait = part->trait->declared;
+td_field_set tdi_read_props(const tdi_feature *feature, void *record) {
+    const td_trait *trait = feature->trait->declared;
     td_field_set fields = {0};
     memcpy(record, trait->defaults, trait->record_size);
-    if (part->props.size) {
-        tdi_cursor cursor = tdi_cursor_over(part->props);
+    if (feature->props.size) {
+        tdi_cursor cursor = tdi_cursor_over(feature->props);
         tdi_take_named(&cursor, trait, record, &fields);
     }
     return fields;
 }
 
-bool tdi_write_props(td_world *world, tdi_declaration *declaration, tdi_part *part, const void *record,
+bool tdi_write_props(td_world *world, tdi_declaration *declaration, tdi_feature *feature, const void *record,
                      td_field_set fields) {
     tdi_writer *scratch = &world->scratch;
     tdi_writer_clear(scratch);
-    tdi_put_named(scratch, part->trait->declared, record, fields);
+    tdi_put_named(scratch, feature->trait->declared, record, fields);
     const uint8_t *data =
         scratch->failed ? NULL : tdi_arena_copy(&declaration->arena, scratch->data, scratch->size);
     if (data) {
-        part->props = (td_bytes){data, scratch->size};
+        feature->props = (td_bytes){data, scratch->size};
     }
     return data != NULL;
 }

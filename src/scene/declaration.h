@@ -8,32 +8,32 @@
 
 #include <tandem/scene.h>
 
-typedef enum tdi_part_kind {
-    TDI_PART_USE,   // A trait that is kept in line with its props.
-    TDI_PART_SPAWN, // A trait that is written at spawn, and after a reload.
-    TDI_PART_VIEW,
-    TDI_PART_DRAWING,
-    TDI_PART_CALLBACK,
-} tdi_part_kind;
+typedef enum tdi_feature_kind {
+    TDI_FEATURE_USE,   // A trait that is kept in line with its props.
+    TDI_FEATURE_SPAWN, // A trait that is written at spawn, and after a reload.
+    TDI_FEATURE_VIEW,
+    TDI_FEATURE_DRAWING,
+    TDI_FEATURE_CALLBACK,
+} tdi_feature_kind;
 
 // Something that a node has.
-typedef struct tdi_part {
-    struct tdi_part *next;
-    tdi_part_kind kind;
+typedef struct tdi_feature {
+    struct tdi_feature *next;
+    tdi_feature_kind kind;
     const tdi_trait *trait;
     td_bytes props; // In named form. Mounting adds those that earlier declarations wrote and this one omits.
     const char *text; // A callback's name.
     tdi_drawing drawing;
     td_view_fn *view;
     td_callback_fn *callback;
-} tdi_part;
+} tdi_feature;
 
 typedef struct tdi_node {
     const char *path;
     uint32_t parent; // An earlier node, or TDI_ABSENT.
     uint32_t child_count;
     td_transform offset; // In the parent's frame.
-    tdi_part *parts, *last_part;
+    tdi_feature *features, *last_feature;
     td_source source;
     const char *model_part; // Its path within a model, if it is a part of one.
 } tdi_node;
@@ -65,15 +65,15 @@ bool tdi_add_node(tdi_declaration *declaration, tdi_node node);
 // The index of the node at a path, or TDI_ABSENT. `declaration` may be NULL.
 uint32_t tdi_find_node(const tdi_declaration *declaration, const char *path);
 
-// Appends a copy of the part, and returns it. NULL when memory runs out.
-tdi_part *tdi_add_part(tdi_declaration *declaration, tdi_node *node, tdi_part part);
+// Appends a copy of the feature, and returns it. NULL when memory runs out.
+tdi_feature *tdi_add_feature(tdi_declaration *declaration, tdi_node *node, tdi_feature feature);
 
-// The node's part of this kind for a trait, or NULL.
-tdi_part *tdi_find_part(const tdi_node *node, tdi_part_kind kind, const tdi_trait *trait);
+// The node's feature of this kind for a trait, or NULL.
+tdi_feature *tdi_find_feature(const tdi_node *node, tdi_feature_kind kind, const tdi_trait *trait);
 
-// Fills a record with the defaults and a part's props, and returns which those are.
-td_field_set tdi_read_props(const tdi_part *part, void *record);
+// Fills a record with the defaults and a feature's props, and returns which those are.
+td_field_set tdi_read_props(const tdi_feature *feature, void *record);
 
-// Replaces a part's props. False when memory runs out.
-bool tdi_write_props(td_world *world, tdi_declaration *declaration, tdi_part *part, const void *record,
+// Replaces a feature's props. False when memory runs out.
+bool tdi_write_props(td_world *world, tdi_declaration *declaration, tdi_feature *feature, const void *record,
                      td_field_set fields);

@@ -87,7 +87,7 @@ static const tdi_trait *usable_trait(td_scene *scene, const td_trait *declared, 
     return tdi_is_declaring(scene) ? trait : NULL;
 }
 
-void tdi_add_props(td_scene *scene, tdi_part_kind kind, td_props props, td_source source) {
+void tdi_add_props(td_scene *scene, tdi_feature_kind kind, td_props props, td_source source) {
     const tdi_trait *trait = props.trait ? usable_trait(scene, props.trait, source) : NULL;
     if (!trait) {
         return;
@@ -98,20 +98,22 @@ void tdi_add_props(td_scene *scene, tdi_part_kind kind, td_props props, td_sourc
         return;
     }
     tdi_node *node = tdi_nearest_node(scene);
-    tdi_part *part = tdi_find_part(node, kind, trait);
-    part = part ? part : tdi_add_part(scene->declaration, node, (tdi_part){.kind = kind, .trait = trait});
-    if (part) {
-        td_field_set earlier = tdi_read_props(part, record);
+    tdi_feature *feature = tdi_find_feature(node, kind, trait);
+    feature = feature
+                  ? feature
+                  : tdi_add_feature(scene->declaration, node, (tdi_feature){.kind = kind, .trait = trait});
+    if (feature) {
+        td_field_set earlier = tdi_read_props(feature, record);
         tdi_copy_fields(props.trait, record, props.record, passed);
         passed = tdi_set_union(passed, earlier);
     }
-    if (!part || !tdi_write_props(scene->world, scene->declaration, part, record, passed)) {
+    if (!feature || !tdi_write_props(scene->world, scene->declaration, feature, record, passed)) {
         tdi_out_of_memory(&scene->error);
     }
 }
 
 void td_use(td_scene *scene, td_props props, td_source source) {
-    tdi_add_props(scene, TDI_PART_USE, props, source);
+    tdi_add_props(scene, TDI_FEATURE_USE, props, source);
 }
 
 // ---- Entities
@@ -150,9 +152,9 @@ static void add_node_props(td_scene *scene, const td_node_def *def) {
     if (def->model && *def->model) {
         td_use(scene, TD_PROPS(td_model, .name = def->model), def->source);
     }
-    tdi_add_props(scene, TDI_PART_SPAWN, def->collider, def->source);
-    tdi_add_props(scene, TDI_PART_SPAWN, def->body, def->source);
-    tdi_add_props(scene, TDI_PART_SPAWN, def->authority, def->source);
+    tdi_add_props(scene, TDI_FEATURE_SPAWN, def->collider, def->source);
+    tdi_add_props(scene, TDI_FEATURE_SPAWN, def->body, def->source);
+    tdi_add_props(scene, TDI_FEATURE_SPAWN, def->authority, def->source);
 }
 
 void td_node_begin(td_scene *scene, const td_node_def *def) {
@@ -199,14 +201,14 @@ void td_node_end(td_scene *scene) {
 
 // ---- What is drawn and heard
 
-static void add_part(td_scene *scene, tdi_part part) {
-    if (tdi_is_declaring(scene) && !tdi_add_part(scene->declaration, tdi_nearest_node(scene), part)) {
+static void add_feature(td_scene *scene, tdi_feature feature) {
+    if (tdi_is_declaring(scene) && !tdi_add_feature(scene->declaration, tdi_nearest_node(scene), feature)) {
         tdi_out_of_memory(&scene->error);
     }
 }
 
 void td_use_view(td_scene *scene, td_view_fn *view) {
-    add_part(scene, (tdi_part){.kind = TDI_PART_VIEW, .view = view});
+    add_feature(scene, (tdi_feature){.kind = TDI_FEATURE_VIEW, .view = view});
 }
 
 void td_scene_draw(td_scene *scene, td_props drawing) {
@@ -223,7 +225,7 @@ void td_scene_draw(td_scene *scene, td_props drawing) {
     if (scratch->failed || !packed.fields.data) {
         tdi_out_of_memory(&scene->error);
     }
-    add_part(scene, (tdi_part){.kind = TDI_PART_DRAWING, .drawing = packed});
+    add_feature(scene, (tdi_feature){.kind = TDI_FEATURE_DRAWING, .drawing = packed});
 }
 
 void td_replicas(td_scene *scene) {
@@ -241,8 +243,9 @@ void td_on(td_scene *scene, const td_trait *trait, const char *name, td_callback
         tdi_blame(scene, source);
         return;
     }
-    add_part(scene,
-             (tdi_part){.kind = TDI_PART_CALLBACK, .trait = listed, .text = offered, .callback = function});
+    add_feature(
+        scene,
+        (tdi_feature){.kind = TDI_FEATURE_CALLBACK, .trait = listed, .text = offered, .callback = function});
 }
 
 // ---- What a scene may read

@@ -36,7 +36,7 @@ const td_scene_def *tdi_find_prefab(const td_game *game, const char *name, td_er
 bool tdi_check_given(const char *name, const td_trait *wanted, td_props props, td_error *error);
 
 // Gives the nearest entity a trait. If it has it already, these props win over those it had.
-void tdi_add_props(td_scene *scene, tdi_part_kind kind, td_props props, td_source source);
+void tdi_add_props(td_scene *scene, tdi_feature_kind kind, td_props props, td_source source);
 
 // As td_place_prefab, leaving the prefab's entity open for more.
 void tdi_open_prefab(td_scene *scene, const char *name, const td_node_def *node, td_props props);

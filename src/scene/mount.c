@@ -76,11 +76,11 @@ static void write_image(td_world *world, void *state, tdi_writer *writer) {
         tdi_put_string(writer, node->path);
         tdi_put_entity(writer, mount->entities.items[i]);
         tdi_put(writer, &node->offset, sizeof node->offset);
-        for (const tdi_part *part = node->parts; part; part = part->next) {
-            if (part->kind == TDI_PART_USE || part->kind == TDI_PART_SPAWN) {
-                tdi_put_string(writer, tdi_stored_name(part->trait));
-                tdi_put_u8(writer, part->kind == TDI_PART_SPAWN);
-                tdi_put_bytes(writer, part->props);
+        for (const tdi_feature *feature = node->features; feature; feature = feature->next) {
+            if (feature->kind == TDI_FEATURE_USE || feature->kind == TDI_FEATURE_SPAWN) {
+                tdi_put_string(writer, tdi_stored_name(feature->trait));
+                tdi_put_u8(writer, feature->kind == TDI_FEATURE_SPAWN);
+                tdi_put_bytes(writer, feature->props);
             }
         }
         tdi_put_string(writer, "");
@@ -95,11 +95,11 @@ static bool read_node(td_world *world, tdi_mount *mount, tdi_cursor *cursor) {
     td_entity entity = tdi_take_entity(cursor);
     tdi_take(cursor, &node.offset, sizeof node.offset);
     for (const char *name = tdi_take_string(cursor); *name; name = tdi_take_string(cursor)) {
-        tdi_part part = {.kind = tdi_take_u8(cursor) ? TDI_PART_SPAWN : TDI_PART_USE,
-                         .trait = tdi_schema_stored(world->schema, name)};
-        part.props = tdi_take_bytes(cursor);
-        part.props.data = tdi_arena_copy(&declaration->arena, part.props.data, part.props.size);
-        if (!part.props.data || (part.trait && !tdi_add_part(declaration, &node, part))) {
+        tdi_feature feature = {.kind = tdi_take_u8(cursor) ? TDI_FEATURE_SPAWN : TDI_FEATURE_USE,
+                               .trait = tdi_schema_stored(world->schema, name)};
+        feature.props = tdi_take_bytes(cursor);
+        feature.props.data = tdi_arena_copy(&declaration->arena, feature.props.data, feature.props.size);
+        if (!feature.props.data || (feature.trait && !tdi_add_feature(declaration, &node, feature))) {
             return false;
         }
     }

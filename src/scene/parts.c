@@ -177,14 +177,14 @@ static worn model_of(const td_scene *scene, uint32_t index) {
         index = nodes[index].parent;
     }
     const tdi_trait *trait = tdi_game_find_trait(scene->runtime->game, TD_TRAIT_OF(td_model), NULL);
-    const tdi_part *use = tdi_find_part(&nodes[index], TDI_PART_USE, trait);
+    const tdi_feature *use = tdi_find_feature(&nodes[index], TDI_FEATURE_USE, trait);
     td_model model = TD_DEFAULTS(td_model);
     if (use) {
         tdi_read_props(use, &model);
     }
     const tdi_trait *walker = walker_trait(scene->runtime->game);
-    return (worn){model.name, walker && (tdi_find_part(&nodes[index], TDI_PART_SPAWN, walker) ||
-                                         tdi_find_part(&nodes[index], TDI_PART_USE, walker))};
+    return (worn){model.name, walker && (tdi_find_feature(&nodes[index], TDI_FEATURE_SPAWN, walker) ||
+                                         tdi_find_feature(&nodes[index], TDI_FEATURE_USE, walker))};
 }
 
 // The node for one part, declared if it is new. TDI_ABSENT with the scene's error set, if that fails.

@@ -5,35 +5,36 @@
 #include "step/runtime.h"
 #include "world/reader.h"
 
-static bool is_writable_here(const td_world *world, const tdi_part *part, td_entity entity) {
-    return !world->is_replica || td_is_local(entity) || !tdi_is_hashed(part->trait);
+static bool is_writable_here(const td_world *world, const tdi_feature *feature, td_entity entity) {
+    return !world->is_replica || td_is_local(entity) || !tdi_is_hashed(feature->trait);
 }
 
-static void write_fields(td_world *world, td_entity entity, const tdi_part *part, const void *record,
+static void write_fields(td_world *world, td_entity entity, const tdi_feature *feature, const void *record,
                          td_field_set fields) {
-    td_set(world, entity, (td_props){.trait = part->trait->declared, .record = record, .passed = &fields});
+    td_set(world, entity, (td_props){.trait = feature->trait->declared, .record = record, .passed = &fields});
 }
 
-static void mount_part(td_world *world, const tdi_part *part, td_entity entity) {
-    TDI_RECORD(record, part->trait->declared);
-    write_fields(world, entity, part, record, tdi_read_props(part, record));
+static void mount_feature(td_world *world, const tdi_feature *feature, td_entity entity) {
+    TDI_RECORD(record, feature->trait->declared);
+    write_fields(world, entity, feature, record, tdi_read_props(feature, record));
 }
 
-static void mount_parts(td_world *world, const tdi_node *node, td_entity entity) {
-    for (const tdi_part *part = node->parts; part; part = part->next) {
-        if ((part->kind == TDI_PART_USE || part->kind == TDI_PART_SPAWN) &&
-            is_writable_here(world, part, entity)) {
-            mount_part(world, part, entity);
+static void mount_features(td_world *world, const tdi_node *node, td_entity entity) {
+    for (const tdi_feature *feature = node->features; feature; feature = feature->next) {
+        if ((feature->kind == TDI_FEATURE_USE || feature->kind == TDI_FEATURE_SPAWN) &&
+            is_writable_here(world, feature, entity)) {
+            mount_feature(world, feature, entity);
         }
     }
 }
 
 // What the node's behaviours ask for. Its own `authority` is written over this.
 static td_authority_mode usual_authority(td_world *world, const tdi_node *node) {
-    for (const tdi_part *part = node->parts; part; part = part->next) {
-        const tdi_behaviour *behaviour = part->kind == TDI_PART_USE
-                                             ? tdi_behaviour_of(tdi_runtime_of(world)->game, part->trait->id)
-                                             : NULL;
+    for (const tdi_feature *feature = node->features; feature; feature = feature->next) {
+        const tdi_behaviour *behaviour =
+            feature->kind == TDI_FEATURE_USE
+                ? tdi_behaviour_of(tdi_runtime_of(world)->game, feature->trait->id)
+                : NULL;
         if (behaviour && behaviour->def.authority != TD_AUTHORITY_SERVER) {
             return behaviour->def.authority;
         }
@@ -49,22 +50,22 @@ td_entity tdi_spawn_node(td_world *world, const tdi_node *node, td_entity parent
     if (!td_is_none(parent)) {
         TD_PUT(world, entity, td_parent, (td_parent){parent, node->offset.position, node->offset.rotation});
     }
-    mount_parts(world, node, entity);
+    mount_features(world, node, entity);
     return entity;
 }
 
 // ---- A node that was declared before
 
 // Writes the props that differ from those last written, and carries the others forward.
-static void update_part(td_world *world, tdi_declaration *next, tdi_part *part, const tdi_part *earlier,
-                        td_entity entity) {
-    if (tdi_is_same_bytes(part->props, earlier->props)) {
+static void update_feature(td_world *world, tdi_declaration *next, tdi_feature *feature,
+                           const tdi_feature *earlier, td_entity entity) {
+    if (tdi_is_same_bytes(feature->props, earlier->props)) {
         return;
     }
-    const td_trait *trait = part->trait->declared;
+    const td_trait *trait = feature->trait->declared;
     TDI_RECORD(wanted, trait);
     TDI_RECORD(written, trait);
-    td_field_set passed = tdi_read_props(part, wanted);
+    td_field_set passed = tdi_read_props(feature, wanted);
     td_field_set known = tdi_read_props(earlier, written);
     td_field_set differing = tdi_differing_fields(&world->scratch, trait, wanted, written);
     td_field_set changed = {0};
@@ -75,42 +76,43 @@ static void update_part(td_world *world, tdi_declaration *next, tdi_part *part, 
     }
     // A trait that a system removed stays removed, as an entity that it destroyed stays destroyed.
     if (td_has(world, entity, trait)) {
-        write_fields(world, entity, part, wanted, changed);
+        write_fields(world, entity, feature, wanted, changed);
     }
     tdi_copy_fields(trait, written, wanted, passed);
-    if (!tdi_write_props(world, next, part, written, tdi_set_union(passed, known))) {
+    if (!tdi_write_props(world, next, feature, written, tdi_set_union(passed, known))) {
         tdi_world_out_of_memory(world);
     }
 }
 
 // What is read at spawn is read again after a reload, since the scene's author has changed it to see it
 // change.
-static bool is_kept_in_line(td_world *world, const tdi_part *part, td_entity entity) {
-    return (part->kind == TDI_PART_USE ||
-            (part->kind == TDI_PART_SPAWN && tdi_scenery_of(world)->mount.is_outdated)) &&
-           is_writable_here(world, part, entity);
+static bool is_kept_in_line(td_world *world, const tdi_feature *feature, td_entity entity) {
+    return (feature->kind == TDI_FEATURE_USE ||
+            (feature->kind == TDI_FEATURE_SPAWN && tdi_scenery_of(world)->mount.is_outdated)) &&
+           is_writable_here(world, feature, entity);
 }
 
-static void update_parts(td_world *world, tdi_declaration *next, tdi_node *node, const tdi_node *earlier,
-                         td_entity entity) {
-    for (const tdi_part *part = earlier->parts; part; part = part->next) {
-        if (is_kept_in_line(world, part, entity) && !tdi_find_part(node, part->kind, part->trait) &&
-            !tdi_find_part(node, TDI_PART_USE, part->trait)) {
-            td_remove(world, entity, part->trait->declared);
-            if (part->kind == TDI_PART_SPAWN) {
+static void update_features(td_world *world, tdi_declaration *next, tdi_node *node, const tdi_node *earlier,
+                            td_entity entity) {
+    for (const tdi_feature *feature = earlier->features; feature; feature = feature->next) {
+        if (is_kept_in_line(world, feature, entity) &&
+            !tdi_find_feature(node, feature->kind, feature->trait) &&
+            !tdi_find_feature(node, TDI_FEATURE_USE, feature->trait)) {
+            td_remove(world, entity, feature->trait->declared);
+            if (feature->kind == TDI_FEATURE_SPAWN) {
                 TD_ADD(world, entity, td_authority); // Every node has one, passed or not.
             }
         }
     }
-    for (tdi_part *part = node->parts; part; part = part->next) {
-        if (!is_kept_in_line(world, part, entity)) {
+    for (tdi_feature *feature = node->features; feature; feature = feature->next) {
+        if (!is_kept_in_line(world, feature, entity)) {
             continue;
         }
-        const tdi_part *before = tdi_find_part(earlier, part->kind, part->trait);
+        const tdi_feature *before = tdi_find_feature(earlier, feature->kind, feature->trait);
         if (before) {
-            update_part(world, next, part, before, entity);
+            update_feature(world, next, feature, before, entity);
         } else {
-            mount_part(world, part, entity);
+            mount_feature(world, feature, entity);
         }
     }
 }
@@ -155,7 +157,7 @@ static td_entity reconcile_node(td_world *world, const tdi_mount *mount, tdi_dec
         const tdi_node *earlier = &mount->declaration->nodes.items[before];
         td_entity entity = mount->entities.items[before];
         if (td_is_alive(world, entity)) {
-            update_parts(world, next, node, earlier, entity);
+            update_features(world, next, node, earlier, entity);
         }
         if (td_is_alive(world, entity) && !world->is_replica) {
             update_offset(world, node->offset, earlier->offset, entity);
@@ -205,7 +207,7 @@ static void bind(td_world *world, td_entity entity, const char *path, bool is_ne
     if (i != TDI_ABSENT && !td_is_local(entity) && (is_new || !td_same(mount->entities.items[i], entity))) {
         mount->entities.items[i] = entity;
         mount->edition = ++scenery->editions;
-        mount_parts(world, &mount->declaration->nodes.items[i], entity);
+        mount_features(world, &mount->declaration->nodes.items[i], entity);
     }
 }
 
@@ -223,7 +225,7 @@ void tdi_bind_arrivals(td_world *world, bool is_thorough) {
         const tdi_node *node =
             td_is_local(it.entity) ? NULL : tdi_prefab_node_of(world, it.entity, &declaration);
         if (node) {
-            mount_parts(world, node, it.entity);
+            mount_features(world, node, it.entity);
         }
         tdi_release(declaration);
     }

@@ -138,7 +138,7 @@ bool tdi_stage_update(tdi_stage *stage, td_error *error) {
     hear_changes(stage);
     tdi_move_carried_anchors(stage);
     for (uint32_t i = 0; i < stage->to_cast.count; i++) {
-        tdi_cast(stage, stage->to_cast.items[i]);
+        tdi_cast_figure(stage, stage->to_cast.items[i]);
     }
     for (uint32_t i = 0; i < stage->queue.count; i++) {
         tdi_figure *figure = stage->figures.items[stage->queue.items[i]];

@@ -176,9 +176,9 @@ void td_view_draw(td_view *view, td_props drawing) {
 }
 
 void tdi_draw_node(td_view *view) {
-    for (const tdi_part *part = view->figure->node->parts; part; part = part->next) {
-        if (part->kind == TDI_PART_DRAWING) {
-            show(view, part->drawing);
+    for (const tdi_feature *feature = view->figure->node->features; feature; feature = feature->next) {
+        if (feature->kind == TDI_FEATURE_DRAWING) {
+            show(view, feature->drawing);
         }
     }
 }

@@ -223,7 +223,7 @@ bool tdi_run_describe(tdi_run *run, tdi_run_state *state, td_error *error) {
     return ask_for(run, state, sizeof *state, error);
 }
 
-bool tdi_run_client_stats(tdi_run *run, uint32_t player, tdi_client_stats *stats, td_error *error) {
+bool tdi_run_client_stats(tdi_run *run, uint32_t player, td_client_stats *stats, td_error *error) {
     tdi_put_u32(begin(run, TDI_CLIENT_STATS), player);
     return ask_for(run, stats, sizeof *stats, error);
 }

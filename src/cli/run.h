@@ -30,7 +30,7 @@ bool tdi_run_open_replay(tdi_run *run, td_bytes recording, td_error *error);
 bool tdi_run_seek(tdi_run *run, int64_t step, td_error *error);
 
 bool tdi_run_describe(tdi_run *run, tdi_run_state *state, td_error *error);
-bool tdi_run_client_stats(tdi_run *run, uint32_t player, tdi_client_stats *stats, td_error *error);
+bool tdi_run_client_stats(tdi_run *run, uint32_t player, td_client_stats *stats, td_error *error);
 
 // A player's world, or the authoritative one for player 0, to be read. NULL on failure. Natively it is the
 // world itself. From WebAssembly it is a copy, which lasts until the next call of this.

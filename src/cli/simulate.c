@@ -188,7 +188,7 @@ static bool report_clients(simulation *s, td_error *error) {
     tdi_report *report = &s->report;
     tdi_report_member(report, "clients", "[");
     for (uint32_t player = 1; player <= client_count(&s->flags); player++) {
-        tdi_client_stats stats;
+        td_client_stats stats;
         if (!tdi_run_client_stats(s->run, player, &stats, error)) {
             return false;
         }

@@ -161,7 +161,7 @@ static bool add_clients(tdi_until *until, tdi_run *run, jv *input, td_error *err
     jv clients = jv_array();
     bool ok = true;
     for (uint32_t player = 1; ok && player <= until->clients; player++) {
-        tdi_client_stats stats = {0};
+        td_client_stats stats = {0};
         ok = tdi_run_client_stats(run, player, &stats, error);
         jv client = JV_OBJECT(jv_string("player"), jv_number(player), jv_string("bytesIn"),
                               jv_number((double)stats.bytes_in), jv_string("corrections"),

@@ -27,8 +27,6 @@ typedef struct tdi_client_def {
     void *context;
 } tdi_client_def;
 
-typedef td_client_stats tdi_client_stats;
-
 // The game must outlive it. NULL when memory runs out.
 tdi_client *tdi_client_create(const tdi_client_def *def, td_error *error);
 

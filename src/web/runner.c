@@ -197,7 +197,7 @@ static bool give_client_stats(tdi_runner *runner, tdi_cursor *request, td_error 
     if (!client) {
         return refuse(error);
     }
-    tdi_client_stats stats = tdi_client_stats_of(client);
+    td_client_stats stats = tdi_client_stats_of(client);
     tdi_put(&runner->result, &stats, sizeof stats);
     return true;
 }

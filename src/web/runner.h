@@ -15,7 +15,7 @@ typedef enum tdi_request {
     TDI_OPEN_REPLAY,  // A recording.
     TDI_SEEK,         // A u64 step.
     TDI_DESCRIBE,     // Results in a tdi_run_state.
-    TDI_CLIENT_STATS, // A u32 player. Results in their client's tdi_client_stats.
+    TDI_CLIENT_STATS, // A u32 player. Results in their client's td_client_stats.
     TDI_IMAGE,        // A u32 player, or 0 for the authoritative world. Results in that world's image.
     TDI_FINISH,       // Ends the run, and with it the recording.
 } tdi_request;

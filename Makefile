@@ -35,6 +35,7 @@ test: all lint
 	$(call preset,thread) --target test_threads_quick
 	build/thread/tests/test_threads_quick
 	npm test
+	$(MAKE) --no-print-directory native
 	TANDEM_CHECKED=$(CURDIR)/build/sanitize/bin/tandem \
 		node --test --test-reporter=spec --test-concurrency=$(shell nproc) $(filter-out $(browser_tests),$(node_tests))
 	node --test --test-reporter=spec --test-concurrency=1 $(browser_tests)
@@ -48,6 +49,14 @@ test-threads: all
 		--test-name-pattern='^(?!dev )' tests/e2e/rooms.test.mjs tests/e2e/serve.test.mjs tests/e2e/mods.test.mjs \
 		tests/e2e/fleet.test.mjs
 
+# The street in an SDL window, in the room that `make run` serves.
+.PHONY: native run-native
+native: setup
+	$(call preset,release) --target street-sdl
+
+run-native: native
+	build/examples/street-sdl/street-sdl $(if $(LINK),'$(LINK)')
+
 lint: setup
 	scripts/lint
 
@@ -58,7 +67,7 @@ bench: all
 	bench/run $(ROWS)
 
 setup:
-	@scripts/setup $(if $(filter test lint format,$(MAKECMDGOALS)),test)
+	@scripts/setup $(if $(filter test lint format,$(MAKECMDGOALS)),test,$(if $(filter native run-native,$(MAKECMDGOALS)),native))
 
 clean:
 	rm -rf build examples/*/.tandem examples/*/dist examples/mods/*/.tandem examples/mods/*/mod.wasm

@@ -6,3 +6,11 @@ add_library(tandem_client STATIC ${client_sources}
     src/files/disk.c src/room/dialer.c src/room/lws.c src/room/room_name.c src/room/socket.c)
 target_compile_definitions(tandem_client PRIVATE _GNU_SOURCE)
 target_link_libraries(tandem_client PUBLIC tandem_engine PRIVATE "$<BUILD_INTERFACE:tandem_internal>" PkgConfig::CLIENT)
+
+# The target `street-sdl`, for `make run-native` and its test. Nothing else needs SDL.
+if(PROJECT_IS_TOP_LEVEL)
+    find_package(SDL2 QUIET)
+    if(SDL2_FOUND)
+        add_subdirectory(examples/street-sdl EXCLUDE_FROM_ALL)
+    endif()
+endif()

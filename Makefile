@@ -11,7 +11,7 @@ preset = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --p
 node_tests = $(wildcard tests/*/*.test.mjs)
 browser_tests = $(shell grep -l launchBrowser $(node_tests))
 
-.PHONY: all engine mods run test test-threads lint format bench setup clean
+.PHONY: all engine mods run test test-threads lint format bench soak setup clean
 .NOTPARALLEL:
 
 all: mods
@@ -65,6 +65,9 @@ format: setup
 
 bench: all
 	bench/run $(ROWS)
+
+soak: engine
+	node bench/soak.mjs
 
 setup:
 	@scripts/setup $(if $(filter test lint format,$(MAKECMDGOALS)),test,$(if $(filter native run-native,$(MAKECMDGOALS)),native))

@@ -4,7 +4,7 @@
 #include <tandem/tandem.h>
 
 // A diary of this length fills SQLite's page cache during the warm-up.
-enum { BALLS = 3, DIARY_LENGTH = 1500, STEPS_BETWEEN_ENTRIES = 4 * TD_STEPS_PER_SECOND };
+enum { DIARY_LENGTH = 3000, STEPS_BETWEEN_ENTRIES = 4 * TD_STEPS_PER_SECOND };
 
 TD_TRAIT(Diary, "diary", TD_SAVED, TD_OWNER_ONLY, TD_U32(entries, 0), TD_STRING(latest, ""));
 TD_TRAIT(Register, "register", TD_SAVED, TD_U32(visits, 0));
@@ -15,10 +15,8 @@ static void inn(td_scene *s) {
     TD_ENTITY(s, .position = {0, 0, 0}) {
         TD_USE(s, td_character_spawn);
     }
-    for (int i = 0; i < BALLS; i++) {
-        TD_ENTITY(s, .position = {2.0f * i - 2, 1, -3},
-                  .collider = TD_COLLIDER(.shape = TD_COLLIDER_SPHERE, .kind = TD_DYNAMIC)) {
-        }
+    TD_ENTITY(s, .position = {0, 1, -6},
+              .collider = TD_COLLIDER(.shape = TD_COLLIDER_SPHERE, .kind = TD_DYNAMIC)) {
     }
 }
 

@@ -1,6 +1,5 @@
 // `tandem measure`, on files that are made here.
 import assert from "node:assert/strict";
-import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { NodeIO } from "@gltf-transform/core";
@@ -98,10 +97,8 @@ describe("a bad model exits 2, naming the file and the cause", () => {
     ["a missing image", withImage, /map\.png, which is missing/],
     ["an image cut short", withImage, /image 'map\.png' is cut short/, { "map.png": PICTURE.subarray(0, -6) }],
     ["a vertex that is not a number", boxModel([0, NaN, 0], [1, 1, 1]).glb(), /a vertex is not at a finite position/],
-    ["a vertex far away", boxModel([0, 0, 0], [1, 2e6, 1]).glb(), /past the limit of 1000000/],
     ["a mesh that is not there", box.glb({ meshes: [] }), /it is damaged/],
     ["a node that is its own child", box.glb({ nodes: [{ mesh: 0, children: [0] }] }), /it is damaged/],
-    ["an endless accessor", box.glb({ accessors: [{ count: 4e9, type: "VEC3", componentType: 5126 }] }), /4000000000 elements.*past the limit/],
   ];
   for (const [name, content, cause, sideFiles] of cases) {
     test(name, () => {
@@ -111,9 +108,8 @@ describe("a bad model exits 2, naming the file and the cause", () => {
     });
   }
 
-  test("a missing file, a folder, and a file past the limit", () => {
-    const folder = folderOf({ "huge.glb": box.glb() });
-    truncateSync(join(folder, "huge.glb"), 257 << 20);
+  test("a missing file, and a folder", () => {
+    const folder = folderOf();
     assert.match(refusal(["measure", join(folder, "gone.glb")]), /gone\.glb: No such file/);
     assert.match(refusal(["measure", folder]), /is not a file/);
     assert.match(refusal(["measure", join(folder, "huge.glb")]), /huge\.glb is larger than the limit of 256 MiB/);

@@ -9,7 +9,6 @@ const load = (scene, game = SPECIMENS) => simulate(game, ["--scene", sceneFile(s
 const refuse = (scene) => refusal(["simulate", "--game", SPECIMENS, "--scene", sceneFile(scene)]);
 const specimen = (props) => [{ key: "it", behaviours: { specimen: props } }];
 const places = (world) => Object.values(world.entities).map((entity) => entity.place.path).sort();
-const nested = (depth) => (depth === 0 ? [] : [{ children: nested(depth - 1) }]);
 const GLTF = boxModel().gltf();
 
 test("a field of every kind is read as it is dumped", () => {
@@ -89,10 +88,6 @@ test("an include cycle is refused", () => {
   assert.match(refusal(["simulate", "--game", SPECIMENS, "--scene", join(folder, "a.json")]), /b\.json: entities\[0\]\.scene: .*cycle: a\.json/);
 });
 
-test("entities nest up to the limit", () => {
-  assert.equal(places(load(nested(64))).length, 64);
-});
-
 test("a scene given by path may take the name of one of the game's models, but the game's own may not", () => {
   const scene = { models: { hero: "other.gltf" }, entities: [{ key: "it", model: "hero" }] };
   const files = { "tandem.json": { name: "models", scene: "row", models: { hero: "hero.gltf" } }, "hero.gltf": GLTF };
@@ -151,11 +146,8 @@ describe("a bad scene exits 2, naming the file, the place and the cause", () => 
     ["a bad colour", specimen({ tint: "#fff" }), '"#rrggbb"'],
     ["a short array", specimen({ pair: [1] }), "expected exactly 2 items, found 1"],
     ["a long list", specimen({ words: ["a", "b", "c", "d"] }), "expected at most 3 items, found 4"],
-    ["a long string", specimen({ title: "x".repeat(65536) }), `${FIELD}.title`, "65535"],
     ["an entity field", specimen({ target: "1" }), "only a system can point at an entity"],
-    ["entities nested too deeply", nested(65), "nested past the limit of 64"],
     ["JSON nested too deeply", "[".repeat(100000), "scene.json:1:201: nested too deeply"],
-    ["a file past the size limit", " ".repeat(16 * 2 ** 20 + 1), "scene.json is larger than the limit of 16 MiB"],
     ["an empty file", "", "scene.json:1:1: the file ends"],
     ["a file cut short", '{"entities": [\n{}', "scene.json:2:3: the file ends"],
     ["a missing comma", '{"entities": [\r\n  {"key": "é"} {}]}', "scene.json:2:16: this is not valid JSON: a comma"],

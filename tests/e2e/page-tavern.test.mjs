@@ -1,9 +1,11 @@
-// Dialogue, the day's sky, a machine's chart and a guest's save, in Chromium.
+// Dialogue, the day's sky, a machine's chart, saves, and names that look like code, in Chromium.
 import assert from "node:assert/strict";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launchBrowser, openPage, startServer, untilDrawn } from "./browser.mjs";
+import { figureOf } from "../limits/page.mjs";
+import { AWKWARD } from "./awkward.mjs";
+import { launchBrowser, openPage, startServer, stopReasonOf, untilDrawn } from "./browser.mjs";
 import { folderOf, GROUND, refusal, tandem } from "./program.mjs";
 
 const innkeeper = {
@@ -19,9 +21,15 @@ const innkeeper = {
   },
   dayClock: { hour: 0, daySeconds: 0 },
 };
+const oddity = {
+  interact: { prompt: AWKWARD },
+  dialogue: { speaker: AWKWARD, lines: [{ key: "a", text: AWKWARD }], choices: [{ at: "a", text: AWKWARD, to: "a", action: "drink" }] },
+};
 const game = folderOf({
-  "tandem.json": { name: "tavern", scene: "bar", room: { saveSeconds: 3600 } },
+  "tandem.json": { name: AWKWARD, scene: "bar", room: { saveSeconds: 3600 } },
   "scenes/bar.json": { entities: [...GROUND, { key: "mira", position: [1, 0, -1], behaviours: innkeeper }] },
+  "scenes/odd.json": { entities: [...GROUND, { key: AWKWARD.replaceAll("/", ""), position: [1, 0, -1], behaviours: oddity }] },
+  "token.key": "a key of more than thirty-two bytes",
 });
 cpSync(join(import.meta.dirname, "tavern/src"), join(game, "src"), { recursive: true });
 
@@ -67,7 +75,49 @@ test("a guest's choices are saved as the server stops, and are there when anothe
   assert.ok(!existsSync(join(game, "saves.db")));
 });
 
-test("played alone, the browser keeps the save, and leaves alone one that it cannot read", async (t) => {
+async function assertNothingMade(page) {
+  assert.deepEqual(await page.evaluate(() => [window.ran, document.querySelectorAll("img").length]), [undefined, 0]);
+  assert.equal(await page.locator("b", { hasText: /^Zoë 😀$/ }).count(), 0);
+}
+
+test("a name that looks like markup, SQL or a format stays text on the page, in the devtools and in the saves", async (t) => {
+  const key = join(game, "token.key");
+  const flags = ["--scene", "odd", "--token-key", key, "--saves", join(folderOf(), "saves.db")];
+  const tokenFor = (id, ...more) => `#token=${tandem(["token", "--key", key, "--id", id, "--name", AWKWARD, ...more]).stdout.trim()}`;
+  const first = await startServer(t, "dev", game, ...flags);
+  const page = await openPage(t, browser, first.url + tokenFor(AWKWARD), { viewport: { width: 760, height: 400 } });
+  const untilShown = (selector, count = 1) =>
+    page.waitForFunction(([selector, count, text]) => {
+      return [...document.querySelectorAll(selector)].filter(({ textContent }) => textContent === text).length === count;
+    }, [selector, count, AWKWARD]);
+  await untilDrawn(page);
+  await Promise.all([untilShown(".label"), untilShown(".prompt p > *")]);
+  await page.keyboard.press("e");
+  await untilShown(".dialogue :is(h2, p, button)", 3);
+  await page.keyboard.press("1");
+  await untilDrinks(page, 1);
+
+  await page.locator(".line .name", { hasText: "DROP TABLE" }).click();
+  await page.getByRole("treeitem", { name: "Seat 1" }).click();
+  // A text box holds CRLF as LF.
+  await page.waitForFunction((text) => document.querySelector('[aria-label="tdIdentity.id"]')?.value === text, AWKWARD.replace("\r", ""));
+  await assertNothingMade(page);
+
+  await page.goto("about:blank");
+  await first.stop();
+  const { url } = await startServer(t, "serve", game, ...flags);
+  const visit = (address) => page.goto("about:blank").then(() => page.goto(url + address));
+  await visit(tokenFor(AWKWARD));
+  await untilDrinks(page, 1);
+  await visit(tokenFor("barred", "--claims", '{"isBarred": true}'));
+  await untilShown("#detail");
+  await assertNothingMade(page);
+  await visit(`?room=${encodeURIComponent('<img src=x onerror="window.ran=1">')}`);
+  assert.match(await stopReasonOf(page), /a room's name is/);
+  await assertNothingMade(page);
+});
+
+test("played alone, the browser keeps the save, leaves alone one that it cannot read, and refuses a huge recording", async (t) => {
   tandem(["build", "--game", game]);
   const prepare = (page) => page.route("http://localhost/**", (route) => {
     const { pathname } = new URL(route.request().url());
@@ -75,6 +125,8 @@ test("played alone, the browser keeps the save, and leaves alone one that it can
   });
   const page = await openPage(t, browser, "http://localhost/", { prepare });
   await talk(page);
+  assert.equal(await page.locator("title").textContent(), AWKWARD);
+  await assertNothingMade(page);
   await page.keyboard.press("1");
   await untilDrinks(page, 1);
   await page.reload();
@@ -88,4 +140,9 @@ test("played alone, the browser keeps the save, and leaves alone one that it can
   await untilDrinks(page, 1);
   await page.reload();
   assert.deepEqual(await page.evaluate(() => Object.values(localStorage)), ["AQAAAAE="]);
+
+  const huge = join(folderOf({ "huge.replay": "TDREPLAY" }), "huge.replay");
+  truncateSync(huge, figureOf("a recording to play or watch") + 1);
+  await page.locator("input[type=file]").setInputFiles(huge);
+  await page.getByText("huge.replay is larger than the limit of 1 GiB").waitFor();
 });

@@ -15,6 +15,22 @@ static void pourDrinks(const td_step *step) {
     }
 }
 
+TD_TRAIT(Pass, "pass", TD_SERVER_ONLY, TD_BOOL(isBarred, false));
+
+static bool admit(td_world *world, const td_applicant *applicant, td_error *refusal) {
+    (void)world;
+    const Pass *pass = applicant->claims;
+    return !pass->isBarred || td_fail(refusal, TD_BAD_CALL, "%s", applicant->identity.name);
+}
+
+static void pinNames(const td_step *step) {
+    TD_READ_EACH(step->world, it, TD_WITH(td_player, player), TD_WITH(td_identity, identity)) {
+        if (!td_is_none(player->body)) {
+            TD_SET(step->world, player->body, td_label, .text = identity->name, .height = 1);
+        }
+    }
+}
+
 static void draw_tab(td_view *v) {
     TD_DRAW(v, td_hud, .label = "Drinks", .value = td_view_text(v, "%u", TD_READ(v, Tab).drinks));
 }
@@ -22,6 +38,7 @@ static void draw_tab(td_view *v) {
 TD_PLUGIN(tabs_plugin, b, .name = "tabs", .description = "Counts drinks.") {
     TD_VIEW(b, Tab, draw_tab);
     TD_SYSTEM(b, TD_RULES, pourDrinks);
+    TD_SYSTEM(b, TD_RULES, pinNames);
 }
 
 TD_GAME(b) {
@@ -32,4 +49,5 @@ TD_GAME(b) {
     TD_USE_PLUGIN(b, td_npcs_plugin);
     TD_USE_PLUGIN(b, td_day_clock_plugin);
     TD_USE_PLUGIN(b, tabs_plugin);
+    TD_ADMISSION(b, admit, .claims = TD_TRAIT_OF(Pass));
 }

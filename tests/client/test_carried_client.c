@@ -17,7 +17,8 @@ static struct {
     td_world *world;
     tdi_host *host;
     tdi_peer *peer; // NULL while there is no connection.
-    tdi_line down;
+    td_line quality;
+    tdi_line up, down;
     bool is_cut, is_silent; // Connections fail at once; or they open, and carry nothing.
     int opens, closes;
     td_client *client;
@@ -29,7 +30,8 @@ static struct {
 static void open_line(void *context) {
     (void)context;
     assert_int_equal(the.opens++, the.closes);
-    the.down = (tdi_line){.allocator = &heap};
+    the.up = the.down = (tdi_line){.allocator = &heap, .quality = the.quality};
+    the.up.random = 1;
     the.peer = tdi_host_connect(the.host, tdi_line_sink(&the.down), 0);
 }
 
@@ -48,7 +50,7 @@ static td_carrier_state poll_line(void *context, td_sink messages, td_error *why
 static void send_up(void *context, td_bytes message) {
     (void)context;
     if (!the.is_silent) {
-        tdi_host_receive(the.host, the.peer, message);
+        tdi_line_sink(&the.up).write(&the.up, message);
     }
 }
 
@@ -57,6 +59,7 @@ static void close_line(void *context, bool is_leaving) {
     assert_int_equal(++the.closes, the.opens);
     (is_leaving ? tdi_host_disconnect : tdi_host_drop)(the.host, the.peer);
     the.peer = NULL;
+    tdi_line_free(&the.up);
     tdi_line_free(&the.down);
 }
 
@@ -101,6 +104,11 @@ static int close_room(void **state) {
 static void run_room(double seconds) {
     the.now += seconds;
     while (td_world_step_number(the.world) < (int64_t)(the.now / STEP + 0.001)) {
+        for (td_bytes message; the.peer && tdi_line_take(&the.up, &message);) {
+            tdi_host_receive(the.host, the.peer, message);
+        }
+        the.up.now++;
+        the.down.now++;
         assert_ok(tdi_host_before_step(the.host, &error) && td_world_step(the.world, &error) &&
                   tdi_host_after_step(the.host, &error));
     }
@@ -280,6 +288,22 @@ TEST(events_go_both_ways_once_through_a_lost_connection_and_a_frozen_program) {
     assert_int_equal(heard, 300);
 }
 
+TEST(events_go_both_ways_once_on_a_carrier_that_loses_repeats_and_reorders_messages) {
+    td_carrier carrier = *LINE;
+    carrier.is_lossless = false;
+    the.quality = (td_line){.latency_ms = 60, .jitter_ms = 50, .loss_percent = 20, .repeat_percent = 10};
+    td_client_destroy(the.client);
+    assert_ok(the.client = td_client_create(TD_CLIENT_DEF(.game = the.game, .carrier = &carrier), &error));
+    join();
+    int heard = 0;
+    for (int frame = 0; frame < 400; frame++) {
+        assert_true(frame >= 100 || TD_CLIENT_SEND(the.client, Shout, .text = "<b>'hi'</b>"));
+        run_frame(STEP);
+        heard += count_echoes();
+    }
+    assert_int_equal(heard, 100);
+}
+
 TD_TRAIT(Unlisted, "unlisted", TD_PLAYER_INPUT, TD_BOOL(isOn, false));
 
 TEST(a_mistake_in_a_call_is_reported_once_and_play_goes_on) {
@@ -431,6 +455,7 @@ int main(void) {
         IN_A_ROOM(a_tap_counts_for_one_step_however_short_or_long_the_frames_are),
         IN_A_ROOM(fields_are_held_each_by_itself_until_they_are_released),
         IN_A_ROOM(events_go_both_ways_once_through_a_lost_connection_and_a_frozen_program),
+        IN_A_ROOM(events_go_both_ways_once_on_a_carrier_that_loses_repeats_and_reorders_messages),
         IN_A_ROOM(a_mistake_in_a_call_is_reported_once_and_play_goes_on),
         IN_A_ROOM(a_stall_of_any_length_runs_few_steps_and_does_not_blame_the_connection),
         IN_A_ROOM(after_ten_silent_seconds_it_reconnects_to_the_same_seat_and_world),

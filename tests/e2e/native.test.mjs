@@ -58,8 +58,11 @@ test("keys walk the native player to the lamp, and the window and a page each sh
   assert.ok(!screen.look().pixels.some(isBlueCoat), "nobody else has come yet");
   assert.ok(!shows(screen.look(), start, BULB, isShining), "the lamp is out");
 
+  // Frozen while the page loads, it leaves the CPU to Chromium, and must then catch up.
+  native.kill("SIGSTOP");
   const page = await openPage(t, browser, `${url}?room=together`);
   await untilDrawn(page, "redWalker", "blueWalker");
+  native.kill("SIGCONT");
   const placeOf = (model) => page.evaluate((name) => ({ ...window.probe.positionOf(window.probe.named(name)) }), model);
   const untilPage = (isSeen) => page.waitForFunction(isSeen, BULB, { polling: 100 });
 

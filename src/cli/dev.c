@@ -137,10 +137,10 @@ static bool start(session *s, td_error *error) {
     if (!tdi_check_game_folder(service->flags.game, error) || !tdi_service_open(service, error) ||
         !tdi_service_open_saves(service, ".tandem/saves.db", error) ||
         !tdi_installed_path(TDI_DEVTOOLS_PAGE, &page, error) ||
-        !tdi_site_add_folder(&service->site, page.text, error) ||
-        !tdi_devtools_open(&s->devtools, &service->rooms, error)) {
+        !tdi_site_add_folder(&service->site, page.text, error)) {
         return false;
     }
+    tdi_devtools_open(&s->devtools, &service->rooms);
     service->venue.log.is_plain = true;
     service->mods.is_for_development = true;
     s->devtools.recording = s->recorder.path ? tdi_recorder_sink(&s->recorder) : (td_sink){0};

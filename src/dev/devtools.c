@@ -89,18 +89,13 @@ static void on_timer(uv_timer_t *timer) {
     }
 }
 
-bool tdi_devtools_open(tdi_devtools *devtools, tdi_rooms *rooms, td_error *error) {
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
-    if ((intptr_t)decoder == -1) {
-        return tdi_fail_io(error, "decode", "UTF-8");
-    }
-    *devtools = (tdi_devtools){.rooms = rooms, .news = 1, .message.allocator = &tdi_heap, .decoder = decoder};
+void tdi_devtools_open(tdi_devtools *devtools, tdi_rooms *rooms) {
+    *devtools = (tdi_devtools){.rooms = rooms, .news = 1, .message.allocator = &tdi_heap};
     rooms->venue->hooks =
         (tdi_room_hooks){devtools, prepare_room, on_room_opened, on_room_closing, step_room};
     uv_timer_init(rooms->venue->loop, &devtools->timer);
     devtools->timer.data = devtools;
     uv_timer_start(&devtools->timer, on_timer, MS_BETWEEN_PUBLISHING, MS_BETWEEN_PUBLISHING);
-    return true;
 }
 
 void tdi_devtools_stop(tdi_devtools *devtools) {
@@ -113,7 +108,6 @@ void tdi_devtools_free(tdi_devtools *devtools) {
     if (devtools->rooms) {
         TDI_FREE_ARRAY(&tdi_heap, &devtools->viewers);
         tdi_writer_free(&devtools->message);
-        iconv_close(devtools->decoder);
     }
 }
 

@@ -6,8 +6,6 @@
 #include "room/rooms.h"
 #include "room/socket.h"
 
-#include <iconv.h>
-
 #define TDI_MAX_DEV_REQUEST (1 << 20)
 #define TDI_MAX_DEV_SOCKETS 64
 
@@ -32,11 +30,10 @@ typedef struct tdi_devtools {
     tdi_build_news build;
     uint64_t news; // Counts the builds that it has been told of.
     tdi_writer message;
-    iconv_t decoder;
 } tdi_devtools;
 
 // Takes over the hooks of the rooms' venue, before any room opens. It must not move.
-bool tdi_devtools_open(tdi_devtools *devtools, tdi_rooms *rooms, td_error *error);
+void tdi_devtools_open(tdi_devtools *devtools, tdi_rooms *rooms);
 
 // Call it before the loop closes, and free it once the sockets have.
 void tdi_devtools_stop(tdi_devtools *devtools);

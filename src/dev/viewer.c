@@ -8,7 +8,6 @@
 #include "files/disk.h"
 #include "step/runtime.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,18 +41,8 @@ void tdi_viewer_forget_room(tdi_viewer *viewer) {
     viewer->notices_sent = 0;
 }
 
-// A browser closes a socket whose text is not UTF-8, and a compiler's messages or a game's strings may not
-// be.
 bool tdi_viewer_send(tdi_viewer *viewer) {
     tdi_writer *message = &viewer->devtools->message;
-    char *at = (char *)message->data;
-    for (size_t left = message->size; left > 0;) {
-        char decoded[4096];
-        iconv(viewer->devtools->decoder, &at, &left, &(char *){decoded}, &(size_t){sizeof decoded});
-        if (left > 0 && errno != E2BIG) {
-            *at = '?';
-        }
-    }
     return !message->failed && viewer->outlet.send(viewer->outlet.context, tdi_written(message), true);
 }
 

@@ -111,7 +111,7 @@ static int start(void **state __attribute__((unused))) {
         .loop = &the.loop, .settings = TD_DEFAULTS(tdi_room_settings), .log.sink = tape_sink(&the.log)};
     the.rooms.venue = &the.venue;
     the.game = td_game_create(TD_GAME_DEF(game), NULL);
-    assert_true(tdi_devtools_open(&the.devtools, &the.rooms, NULL));
+    tdi_devtools_open(&the.devtools, &the.rooms);
     the.devtools.recording = tape_sink(&the.recording);
     assert_true(tdi_rooms_set_game(&the.rooms, TD_WORLD_DEF(.game = the.game, .scene = "hill"), NULL));
     tdi_devtools_announce(&the.devtools,
@@ -315,7 +315,7 @@ TEST(a_steps_error_and_warning_are_each_told_once_in_valid_text) {
     assert_int_equal(the.viewer->notices_sent, 2);
     tdi_devtools_announce(&the.devtools,
                           &(tdi_build_news){.output = "caf\xe9 \xc3\xa9 \xe2\x82", .edition = 1});
-    assert_heard("build/output", "'caf? \xc3\xa9 ?\?'");
+    assert_heard("build/output", "'caf\uFFFD \xc3\xa9 \uFFFD\uFFFD'");
 }
 
 TEST(a_bad_request_is_refused_with_its_cause_and_changes_nothing) {

@@ -5,7 +5,7 @@ import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { connect as dial } from "node:net";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after, before, test } from "node:test";
 import { WASI } from "node:wasi";
 import { folderOf, PROGRAM, replaceIn } from "../e2e/program.mjs";
 import { connect, get, play, serveGame, TEXT, until, UPGRADE } from "../e2e/sockets.mjs";
@@ -13,13 +13,21 @@ import { GAME, limit, MEMORY_CAP } from "./capped.mjs";
 import { figureOf } from "./page.mjs";
 
 const SECRET = "a key of more than thirty-two bytes";
-const server = await serveGame({ after }, GAME, "--token-key", join(folderOf({ key: SECRET }), "key"), "--allow-guests", "--threads", "1", "--saves", ":memory:");
-execFileSync("prlimit", [MEMORY_CAP, `--pid=${server.child.pid}`]);
+let server, stopServer, silent, stalled;
 
-// These two are left to time out while the other tests run.
-const silent = await connect(server);
-const stalled = dial(server.port, "127.0.0.1").resume();
-await new Promise((resolve) => stalled.write("GET / HTTP/1.1\r\n", resolve));
+// Awaiting this at the top would let the other files' tests end the run before these were listed.
+before(async () => {
+  const flags = ["--token-key", join(folderOf({ key: SECRET }), "key"), "--allow-guests", "--threads", "1", "--saves", ":memory:"];
+  server = await serveGame({ after: (stop) => (stopServer = stop) }, GAME, ...flags);
+  execFileSync("prlimit", [MEMORY_CAP, `--pid=${server.child.pid}`]);
+
+  // These two are left to time out while the other tests run.
+  silent = await connect(server);
+  stalled = dial(server.port, "127.0.0.1").resume();
+  await once(stalled, "connect");
+  stalled.write("GET / HTTP/1.1\r\n");
+});
+after(() => stopServer());
 
 export function testTimeouts() {
   test("a request that stalls, and a socket that never joins, are closed", async () => {

@@ -18,6 +18,24 @@
 #define TD_INLINE static inline __attribute__((unused))
 #endif
 
+// The address of an unnamed `T`, or of an array of them. C keeps it until the block ends, and C++ only until
+// the statement does.
+#ifdef __cplusplus
+extern "C++" {
+template <typename T> TD_INLINE T *td_address_of_(T &&value) {
+    return &value;
+}
+template <typename T, size_t N> TD_INLINE const T *td_first_of_(const T (&items)[N]) {
+    return items;
+}
+}
+#define TD_TEMPORARY_(T, ...) td_address_of_(T{__VA_ARGS__})
+#define TD_TEMPORARIES_(T, ...) td_first_of_<T>({__VA_ARGS__})
+#else
+#define TD_TEMPORARY_(T, ...) (&(T){__VA_ARGS__})
+#define TD_TEMPORARIES_(T, ...) ((T const[]){__VA_ARGS__})
+#endif
+
 #define TD_PRINTF(format_index, first_value) __attribute__((format(printf, format_index, first_value)))
 
 /// Changes when a game compiled against older headers must be compiled again.

@@ -32,8 +32,8 @@ typedef struct td_body_filter {
 } td_body_filter;
 
 /// `TD_BODY_FILTER(.kinds = TD_FIND_FIXED, .ignore = self)`. NULL stands for the zeroed filter.
-#define TD_BODY_FILTER(...) (&(td_body_filter){.size = sizeof(td_body_filter), __VA_ARGS__})
-#define TD_LAYERS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define TD_BODY_FILTER(...) TD_TEMPORARY_(td_body_filter, .size = sizeof(td_body_filter), __VA_ARGS__)
+#define TD_LAYERS(...) TD_TEMPORARIES_(td_string, __VA_ARGS__, NULL)
 
 /// A box, sphere, capsule or cylinder to ask with.
 typedef struct td_volume {
@@ -45,7 +45,7 @@ typedef struct td_volume {
 } td_volume;
 
 /// `TD_VOLUME(.shape = TD_COLLIDER_SPHERE, .extent = {2, 2, 2}, .position = blast)`
-#define TD_VOLUME(...) (&(td_volume){.size = sizeof(td_volume), __VA_ARGS__})
+#define TD_VOLUME(...) TD_TEMPORARY_(td_volume, .size = sizeof(td_volume), __VA_ARGS__)
 
 /// What a cast met first: TD_NONE at an infinite distance if nothing. A tie goes to the lower entity index.
 typedef struct td_hit {

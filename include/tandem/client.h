@@ -36,7 +36,7 @@ typedef struct td_client_def {
 } td_client_def;
 
 /// `td_client_create(TD_CLIENT_DEF(.game = game, .link = link), &error)`
-#define TD_CLIENT_DEF(...) (&(td_client_def){.size = sizeof(td_client_def), __VA_ARGS__})
+#define TD_CLIENT_DEF(...) TD_TEMPORARY_(td_client_def, .size = sizeof(td_client_def), __VA_ARGS__)
 
 /// A client that joins as it is updated. NULL for a bad definition, such as a link that is none.
 TD_API td_client *td_client_create(const td_client_def *def, td_error *error);
@@ -231,4 +231,4 @@ struct td_carrier {
 };
 
 /// `TD_CLIENT_DEF(.game = game, .carrier = TD_CARRIER(.open = dial, ...))`
-#define TD_CARRIER(...) (&(td_carrier){.size = sizeof(td_carrier), __VA_ARGS__})
+#define TD_CARRIER(...) TD_TEMPORARY_(td_carrier, .size = sizeof(td_carrier), __VA_ARGS__)

@@ -174,7 +174,7 @@ typedef struct td_game_def {
 } td_game_def;
 
 /// A game's definition from its build function: `td_game_create(TD_GAME_DEF(list_parts), &error)`.
-#define TD_GAME_DEF(function, ...) (&(td_game_def){TD_GAME_FIELDS_(function), __VA_ARGS__})
+#define TD_GAME_DEF(function, ...) TD_TEMPORARY_(td_game_def, TD_GAME_FIELDS_(function), __VA_ARGS__)
 
 /// Defines td_game_entry. The block that follows lists the game's plugins and scenes on `builder`.
 #define TD_GAME(builder)                                                  \

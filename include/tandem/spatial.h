@@ -16,7 +16,7 @@ typedef struct td_search {
 } td_search;
 
 /// `TD_SEARCH(.having = TD_TRAIT_OF(Ball), .ignore_height = true)`. NULL stands for the zeroed search.
-#define TD_SEARCH(...) (&(td_search){.size = sizeof(td_search), __VA_ARGS__})
+#define TD_SEARCH(...) TD_TEMPORARY_(td_search, .size = sizeof(td_search), __VA_ARGS__)
 
 /// What a search found: TD_NONE at an infinite distance if nothing.
 typedef struct td_found {

@@ -63,7 +63,7 @@ typedef struct td_world_def {
 } td_world_def;
 
 /// `td_world_create(TD_WORLD_DEF(.game = game, .scene = "street"), &error)`
-#define TD_WORLD_DEF(...) (&(td_world_def){.size = sizeof(td_world_def), __VA_ARGS__})
+#define TD_WORLD_DEF(...) TD_TEMPORARY_(td_world_def, .size = sizeof(td_world_def), __VA_ARGS__)
 
 /// Makes a world at step 0 with its scene mounted, or returns NULL.
 TD_API td_world *td_world_create(const td_world_def *def, td_error *error);

@@ -57,7 +57,7 @@ typedef struct td_rig_def {
 } td_rig_def;
 
 /// `td_rig_create(TD_RIG_DEF(.game = game, .scene = "street", .players = 1), &error)`
-#define TD_RIG_DEF(...) (&(td_rig_def){.size = sizeof(td_rig_def), __VA_ARGS__})
+#define TD_RIG_DEF(...) TD_TEMPORARY_(td_rig_def, .size = sizeof(td_rig_def), __VA_ARGS__)
 
 /// Alone, the world is at step 0 and the players join in step 1. A room has run until each client plays and
 /// has set its clock. NULL on failure, as when the line is too bad for that.

@@ -132,7 +132,8 @@
 
 /// Props from designated initialisers: `TD_PROPS(Lamp, .radius = 4)`. A field that is left out is not
 /// written; one passed as 0 or as its default is. They live as long as the enclosing block.
-#define TD_PROPS(T, ...) ((td_props){TD_TRAIT_OF(T), &(T){__VA_ARGS__}, TD_QUOTE_(__VA_ARGS__), NULL})
+#define TD_PROPS(T, ...) \
+    ((td_props){TD_TRAIT_OF(T), TD_TEMPORARY_(T, __VA_ARGS__), TD_QUOTE_(__VA_ARGS__), NULL})
 
 /// Props that pass every field of a `T` held in a variable.
 #define TD_WHOLE(T, record) ((td_props){TD_TRAIT_OF(T), (const T *[]){&(record)}[0], NULL, NULL})

@@ -113,7 +113,7 @@ TD_INLINE td_lent_ td_row_lent_(const td_row *row, unsigned char *const *pages, 
 
 #define TD_BEGIN_WALK_(world, it, ...) \
     for (td_walk it##_state_, *it##_walk_ = td_walk_begin(&it##_state_, world, \
-             (const td_term[]){TD_EACH_(TD_TERM_, it, __VA_ARGS__)}, 0 TD_EACH_(TD_COUNT_, it, __VA_ARGS__)); \
+             TD_TEMPORARIES_(td_term, TD_EACH_(TD_TERM_, it, __VA_ARGS__)), 0 TD_EACH_(TD_COUNT_, it, __VA_ARGS__)); \
          it##_walk_; it##_walk_ = NULL)
 
 #define TD_WALK_ROWS_(pass, world, it, ...) \

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // The build's name is linked in. As a string in each object, it would make them all stale at every change.
@@ -42,24 +41,21 @@ uint64_t tdi_compiler_digest(tdi_target target) {
     return digest;
 }
 
-// The engine's digest leaves out the module's own exports, so an archive's time and size stand for those.
-static bool digest_archive(const char *relative, uint64_t *digest, td_error *error) {
+// The engine's digest leaves out the module's own exports, so the archive stands for those. Its time would
+// not do: a package or an image that holds a built game keeps the bytes, and rounds or resets the times.
+static bool digest_archive(uint64_t *digest, td_error *error) {
     tdi_path path;
-    struct stat about;
-    if (!tdi_installed_path(relative, &path, error)) {
-        return false;
-    }
-    if (stat(path.text, &about) != 0) {
-        return tdi_fail_io(error, "read", path.text);
-    }
-    *digest = tdi_hash(&about.st_mtim, sizeof about.st_mtim, tdi_hash_u64((uint64_t)about.st_size, *digest));
-    return true;
+    tdi_writer bytes = {.allocator = &tdi_heap};
+    bool ok = tdi_installed_path(ENGINE_ARCHIVE, &path, error) &&
+              tdi_read_file(path.text, 1024 * TDI_MIB, &bytes, error);
+    *digest = tdi_hash(bytes.data, bytes.size, *digest);
+    tdi_writer_free(&bytes);
+    return ok;
 }
 
 bool tdi_linker_digest(tdi_target target, uint64_t *digest, td_error *error) {
     *digest = tdi_compiler_digest(target);
-    return target == TDI_NATIVE ||
-           (digest_archive(ENGINE_ARCHIVE, digest, error) && digest_archive(RAPIER_ARCHIVE, digest, error));
+    return target == TDI_NATIVE || digest_archive(digest, error);
 }
 
 // gcc then gives a mistake within a TD_ macro at the line that used it, and not as a page of notes about the

@@ -11,10 +11,11 @@ preset = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --p
 node_tests = $(wildcard tests/*/*.test.mjs)
 browser_tests = $(shell grep -l launchBrowser $(node_tests))
 
-.PHONY: all engine mods run test test-threads lint format bench soak setup clean
+.PHONY: all engine mods package run test test-threads lint format bench soak setup clean
 .NOTPARALLEL:
 
 all: mods
+	cmake --build --preset release --target tandem_installables
 	for game in $(sort $(GAME) $(EXAMPLES)); do build/bin/tandem build --game $$game || exit; done
 
 # The two builds run side by side, since each spends minutes on one core the first time, compiling Rapier.
@@ -26,10 +27,16 @@ mods: setup
 	cmake --build --preset release --target mods
 	build/bin/tandem build $(addprefix --mod ,$(wildcard examples/mods/*))
 
+package: mods
+	cmake --build --preset release --target tandem_installables
+	rm -rf build/packages
+	cpack --config build/CPackConfig.cmake
+	rm -r build/packages/_CPack_Packages
+
 run: engine
 	build/bin/tandem serve --game $(GAME)
 
-test: all lint
+test: all package lint
 	$(call preset,sanitize)
 	ctest --preset sanitize --parallel $(shell nproc)
 	$(call preset,thread) --target test_threads_quick

@@ -24,8 +24,8 @@ add_custom_target(tandem_build_header DEPENDS "${generated}/tandem_build.h")
 # Header-only libraries are linked into a folder of their own: the host's /usr/include would shadow wasi-libc.
 set(header_libraries "${PROJECT_BINARY_DIR}/header-libraries")
 file(MAKE_DIRECTORY "${header_libraries}")
-find_path(XXHASH_INCLUDE_DIR xxhash.h PATHS /usr/include /usr/local/include REQUIRED)
-file(CREATE_LINK "${XXHASH_INCLUDE_DIR}/xxhash.h" "${header_libraries}/xxhash.h" SYMBOLIC)
+find_path(TANDEM_XXHASH_INCLUDE_DIR xxhash.h PATHS /usr/include /usr/local/include REQUIRED)
+file(CREATE_LINK "${TANDEM_XXHASH_INCLUDE_DIR}/xxhash.h" "${header_libraries}/xxhash.h" SYMBOLIC)
 
 # What code inside the project needs to include the engine's private headers.
 add_library(tandem_internal INTERFACE)
@@ -38,19 +38,16 @@ add_library(tandem_engine STATIC ${engine_sources} "${generated}/empty.c")
 add_dependencies(tandem_engine tandem_build_header)
 set_target_properties(tandem_engine PROPERTIES OUTPUT_NAME tandem)
 target_include_directories(tandem_engine PUBLIC include)
-# Declarations carry __FILE__ into every player's download, which should not name the builder's folders.
-target_compile_options(tandem_engine PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+tandem_hide_paths(tandem_engine)
 target_link_libraries(tandem_engine PRIVATE "$<BUILD_INTERFACE:tandem_internal>" PUBLIC m)
 
-if(rapier_sources)
-    set(rapier_archive "${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/libtandem_rapier.a")
-    add_custom_command(
-        OUTPUT "${rapier_archive}"
-        COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-rapier" "$<IF:$<PLATFORM_ID:WASI>,wasm,native>" "${rapier_archive}"
-        DEPENDS ${rapier_sources} "${PROJECT_SOURCE_DIR}/scripts/build-rapier"
-        COMMENT "Building the Rapier adapter"
-        USES_TERMINAL VERBATIM)
-    add_custom_target(tandem_rapier ALL DEPENDS "${rapier_archive}")
-    add_dependencies(tandem_engine tandem_rapier)
-    target_link_libraries(tandem_engine INTERFACE "${rapier_archive}" m)
-endif()
+set(rapier_archive "${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/libtandem_rapier.a")
+add_custom_command(
+    OUTPUT "${rapier_archive}"
+    COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-rapier" "$<IF:$<PLATFORM_ID:WASI>,wasm,native>" "${rapier_archive}"
+    DEPENDS ${rapier_sources} "${PROJECT_SOURCE_DIR}/scripts/build-rapier"
+    COMMENT "Building the Rapier adapter"
+    USES_TERMINAL VERBATIM)
+add_custom_target(tandem_rapier ALL DEPENDS "${rapier_archive}")
+add_dependencies(tandem_engine tandem_rapier)
+target_link_libraries(tandem_engine INTERFACE "${rapier_archive}" m)

@@ -27,7 +27,7 @@ foreach(source IN LISTS game_sources)
 endforeach()
 
 # The program builds the examples, the templates, the page's test games and mods. Here they meet the project's warnings and linter.
-tandem_glob(example_sources "examples/*.c" "templates/*.c" "tests/e2e/*.c"
+tandem_glob(example_sources "examples/*.c" "templates/*.c" "tests/e2e/*.c" "tests/install/*.c"
     "sdk/c/*.c" "tests/mods/guests/*.c" "bench/mods/*.c")
 list(FILTER example_sources EXCLUDE REGEX "/\\.tandem/")
 add_library(examples OBJECT ${example_sources} "${generated}/empty.c")
@@ -70,7 +70,7 @@ if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
     target_compile_definitions(test_threads_quick PRIVATE _GNU_SOURCE)
     set(release "${PROJECT_SOURCE_DIR}/build/lib/libtandem")
     target_link_libraries(test_threads_quick PRIVATE "${release}_host.a" "${release}.a" "${release}_rapier.a"
-        tandem_internal PkgConfig::HOST PkgConfig::CMOCKA m)
+        tandem_internal PkgConfig::TANDEM_HOST PkgConfig::CMOCKA m)
 endif()
 
 foreach(call edit moved summary pose each_near between)

@@ -1,12 +1,13 @@
-// Builds the page into build/share/tandem/page, with a Brotli copy beside each file for the server to send.
+// Usage: build.ts [FOLDER]
+// Builds the page into FOLDER/page, by default in build/share/tandem, with a Brotli copy beside each file for the server to send.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { build } from "vite";
 import { selfContained } from "./self-contained.ts";
 import { threeSources } from "./three-sources.ts";
 
-const outDir = join(import.meta.dirname, "../build/share/tandem/page");
+const outDir = resolve(process.argv[2] ?? join(import.meta.dirname, "../build/share/tandem"), "page");
 
 await build({
   root: import.meta.dirname,

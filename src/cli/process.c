@@ -42,5 +42,6 @@ bool tdi_installed_path(const char *relative, tdi_path *path, td_error *error) {
     }
     *path = tdi_path_in(tdi_folder_of(tdi_folder_of(program.text).text).text, relative);
     return access(path->text, R_OK) == 0 ||
-           td_fail(error, TD_IO_FAILED, "%.300s is missing; run `make` in Tandem's folder", path->text);
+           td_fail(error, TD_IO_FAILED,
+                   "%.300s is missing; run `make` in Tandem's sources, or install it again", path->text);
 }

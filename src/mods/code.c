@@ -11,7 +11,7 @@ enum { MOST_MANIFEST_MIB = 1, MOST_COMPONENT_MIB = 32 };
 
 const tdi_sandbox *tdi_sandbox_open(const char *library, td_error *error) {
     void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
-    const tdi_sandbox *sandbox = handle ? dlsym(handle, "tdi_the_sandbox") : NULL;
+    const tdi_sandbox *sandbox = handle ? dlsym(handle, "td_sandbox_") : NULL;
     if (!sandbox) {
         td_fail(error, TD_IO_FAILED, "cannot load the mods' sandbox: %.400s", dlerror());
     }

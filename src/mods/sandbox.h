@@ -160,4 +160,4 @@ typedef struct tdi_sandbox {
 } tdi_sandbox;
 
 // The library's one export.
-TD_API const tdi_sandbox tdi_the_sandbox;
+TD_API const tdi_sandbox td_sandbox_;

@@ -335,4 +335,4 @@ static bool call(tdi_instance *instance, tdi_export which, const tdi_datum *argu
     return !failure || explain(failure, "", &instance->def, error);
 }
 
-const tdi_sandbox tdi_the_sandbox = {compile, free_component, instantiate, free_instance, refuel, call};
+const tdi_sandbox td_sandbox_ = {compile, free_component, instantiate, free_instance, refuel, call};

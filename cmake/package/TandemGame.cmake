@@ -1,0 +1,22 @@
+# tandem_add_game(NAME [FOLDER dir])
+# Builds the game in FOLDER, by default the current one, as NAME.so. Whoever loads that provides the engine.
+function(tandem_add_game name)
+    cmake_parse_arguments(PARSE_ARGV 1 game "" FOLDER "")
+    if(DEFINED game_UNPARSED_ARGUMENTS OR game_KEYWORDS_MISSING_VALUES)
+        message(FATAL_ERROR "tandem_add_game takes a name and then, at most, FOLDER and the game's folder")
+    endif()
+    set(folder "${game_FOLDER}")
+    cmake_path(ABSOLUTE_PATH folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/src/*.c")
+    # Editors keep their locks and backups under hidden names.
+    list(FILTER sources EXCLUDE REGEX "/\\.")
+    if(NOT sources)
+        message(FATAL_ERROR "tandem_add_game: ${folder}/src holds no .c file; name the game's folder with FOLDER")
+    endif()
+    list(TRANSFORM sources PREPEND "${folder}/")
+
+    add_library(${name} MODULE ${sources})
+    set_target_properties(${name} PROPERTIES PREFIX "" C_STANDARD 17 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+    target_compile_options(${name} PRIVATE "-iquote${folder}/src" -fno-math-errno -ftree-vectorize)
+    target_link_libraries(${name} PRIVATE Tandem::headers)
+endfunction()

@@ -15,8 +15,9 @@ export class StepClock {
     return this.owed;
   }
 
-  takeDueSteps(now: number): number {
-    this.owed += (now - this.last) / STEP_MS;
+  /** `stretch` gives the steps to run for so many steps of real time. */
+  takeDueSteps(now: number, stretch = (steps: number): number => steps): number {
+    this.owed += stretch(Math.min((now - this.last) / STEP_MS, MAX_CATCH_UP));
     this.last = now;
     const due = Math.floor(this.owed);
     this.owed -= due;

@@ -12,6 +12,8 @@ export interface Play {
   begin(instance: Instance, session: Session): void;
   /** Runs a step that is due, and returns its error if it had one. */
   step(instance: Instance, input: Input): string | undefined;
+  /** The steps to run for so many steps of real time, if that may be a little more or fewer. */
+  stretch?(instance: Instance, steps: number): number;
   /** Lets go of what it holds, until it is begun again. */
   end?(): void;
 }
@@ -84,8 +86,9 @@ export class Session {
 
   /** Runs the steps that are due. */
   advance(): void {
-    const due = this.clock.takeDueSteps(performance.now());
     const { running } = this;
+    const isSteered = running && !this.isHeld && this.phase !== "stopped";
+    const due = this.clock.takeDueSteps(performance.now(), (steps) => (isSteered ? running.play.stretch?.(running.instance, steps) : undefined) ?? steps);
     if (!running) return;
     this.guard(() => {
       const { play, instance } = running;

@@ -17,6 +17,10 @@ test("a stall of minutes is made up only in part, and then forgotten", () => {
   assert.equal(clock.takeDueSteps(300_001 + STEP_MS), 1);
 });
 
+test("stretched time holds more steps", () => {
+  assert.equal(new StepClock(0).takeDueSteps(20.1 * STEP_MS, (steps) => 1.1 * steps), 22);
+});
+
 test("the blend is the part of a step that is left over", () => {
   const clock = new StepClock(0);
   assert.equal(clock.takeDueSteps(2.25 * STEP_MS), 2);

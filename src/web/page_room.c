@@ -65,6 +65,11 @@ TDI_EXPORT("page_reconnect") void tdi_page_reconnect(tdi_page *page) {
     tdi_client_reconnect(room->client);
 }
 
+TDI_EXPORT("page_stretch") double tdi_page_stretch(tdi_page *page, double steps) {
+    const in_room *room = page->state;
+    return tdi_client_stretch(room->client, steps);
+}
+
 TDI_EXPORT("page_is_connected") bool tdi_page_is_connected(const tdi_page *page) {
     const in_room *room = page->state;
     return tdi_client_is_connected(room->client);

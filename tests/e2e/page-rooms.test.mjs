@@ -82,10 +82,12 @@ async function untilPlaying(page, ...models) {
   await untilDrawn(page, ...models);
 }
 
-/** Runs in the page. After each step it notes the z of the foremost pose that the game gives to be drawn. */
+/** Runs in the page. After each step it notes the z of the foremost pose that the game gives to be drawn. It
+ * also sums the steps that the page runs over and above its own clock. */
 function keepTrail() {
   const { instantiate } = WebAssembly;
   window.trail = [];
+  window.stepsGained = 0;
   WebAssembly.instantiate = async (...parts) => {
     const { exports } = await instantiate(...parts);
     const step = (page, ...input) => {
@@ -95,7 +97,12 @@ function keepTrail() {
       window.trail = [...window.trail.slice(-600), Math.min(0, ...poses.filter((_, i) => i % 8 === 2))];
       return stepped;
     };
-    return { exports: { ...exports, page_step: step } };
+    const stretch = (page, steps) => {
+      const stretched = exports.page_stretch(page, steps);
+      window.stepsGained += Math.max(stretched - steps, 0);
+      return stretched;
+    };
+    return { exports: { ...exports, page_step: step, page_stretch: stretch } };
   };
 }
 
@@ -123,6 +130,15 @@ test("two pages at 150 ms of latency", async (t) => {
     const metrics = await metricsOf({ port });
     return { players: metrics.tandem_players, joins: metrics.tandem_joins_total };
   };
+
+  await t.test("a page whose clock is slow makes up the steps", async () => {
+    await watcher.evaluate(() => {
+      const [now, start] = [performance.now.bind(performance), performance.now()];
+      performance.now = () => now() - Math.min((now() - start) / 20, 200);
+      window.stepsGained = 0;
+    });
+    await watcher.waitForFunction(() => window.stepsGained >= 3);
+  });
 
   await t.test("one's own movement starts before any byte has reached the room", async () => {
     relay.isHolding = true;

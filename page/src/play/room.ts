@@ -8,6 +8,7 @@ declare module "../instance.ts" {
   interface Exports {
     page_join(page: Pointer, ticketSize: number, tokenSize: number): Bool;
     page_reconnect(page: Pointer): void;
+    page_stretch(page: Pointer, steps: number): number;
     page_is_connected(page: Pointer): Bool;
     page_ticket(page: Pointer): Pointer;
     page_ticket_size(): number;
@@ -79,6 +80,10 @@ export class RoomPlay implements Play {
     }
     this.follow();
     return error;
+  }
+
+  stretch(instance: Instance, steps: number): number {
+    return this.client?.state === "connected" ? instance.wasm.page_stretch(instance.page, steps) : steps;
   }
 
   end(): void {

@@ -111,12 +111,12 @@ void tdi_report_game(tdi_report *report, const td_game *game) {
 }
 
 void tdi_report_world(tdi_report *report, td_world *world) {
-    static const tdi_section order[] = {TDI_SINGLETONS, TDI_PLAYERS, TDI_ENTITIES};
+    static const tdi_dump_section order[] = {TDI_SINGLETONS, TDI_PLAYERS, TDI_ENTITIES};
     tdi_writer *text = &report->text;
     for (size_t i = 0; i < TDI_COUNT(order); i++) {
         size_t before = text->size;
-        if (!begin_member(report, tdi_section_name(order[i]))) {
-            tdi_report_line(report, "\n%s", tdi_section_name(order[i]));
+        if (!begin_member(report, tdi_dump_section_name(order[i]))) {
+            tdi_report_line(report, "\n%s", tdi_dump_section_name(order[i]));
         }
         size_t start = text->size;
         tdi_dump(text, world, order[i], &report->selection, report->is_json ? NULL : "  ");

@@ -43,12 +43,12 @@ uint32_t tdi_service_options(tdi_service *service, tdi_option options[TDI_MAX_SE
     uv_random(NULL, NULL, &f->seed, sizeof f->seed, 0, NULL);
     const tdi_option own[] = {
         TDI_GAME_OPTION(&f->game),
-        {"scene", "S", "a scene's name, or the path of a JSON scene (default: the game's first)",
-         .text = &f->scene},
+        {"scene", "SCENE", "a scene's name, or a JSON scene's path (default: the first)", .text = &f->scene},
         TDI_MOD_OPTIONS(&f->mods),
         {"port", "N", "the port to listen on; 0 picks a free one (default: 8080)", .integer = &f->port,
          .maximum = UINT16_MAX},
-        {"host", "H", "the address to listen on (default: 127.0.0.1, this machine only)", .text = &f->host},
+        {"host", "HOST", "the address to listen on (default: 127.0.0.1, this machine only)",
+         .text = &f->host},
         {"allow-host", "NAME", "also answer requests for this host name, as from a proxy; repeat it for more",
          .texts = &f->hosts},
         {"allow-origin", "URL", "let that site's pages join, or any site's with '*'; repeat it for more",

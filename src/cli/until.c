@@ -97,7 +97,7 @@ static jv take_json(tdi_writer *json) {
 }
 
 static void copy_trait(copy *c, tdi_writer *json, td_world *world, const tdi_store *store, td_entity entity) {
-    tdi_section section = tdi_section_of(world, entity);
+    tdi_dump_section section = tdi_dump_section_of(world, entity);
     jv *all = &c->sections[section];
     tdi_dump_trait(json, store, entity);
     jv name = jv_string(store->trait->name);
@@ -152,7 +152,8 @@ static bool add_world(tdi_until *until, tdi_run *run, uint32_t player, jv *objec
         return false;
     }
     for (int section = 0; section < TDI_SECTION_COUNT; section++) {
-        *object = jv_object_set(*object, jv_string(tdi_section_name(section)), jv_copy(c->sections[section]));
+        *object =
+            jv_object_set(*object, jv_string(tdi_dump_section_name(section)), jv_copy(c->sections[section]));
     }
     return true;
 }

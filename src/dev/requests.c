@@ -176,7 +176,7 @@ static bool load(const request *r) {
 
 static bool set_line(const request *r) {
     double player;
-    tdi_line_quality quality = {0};
+    td_line quality = {0};
     if (!read_number(r, "player", 0, UINT32_MAX, &player) ||
         !read_number(r, "latency", 0, 2000, &quality.latency_ms) ||
         !read_number(r, "loss", 0, 90, &quality.loss_percent)) {

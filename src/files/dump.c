@@ -9,11 +9,11 @@
 #include <stdio.h>
 #include <tandem/player.h>
 
-const char *tdi_section_name(tdi_section section) {
+const char *tdi_dump_section_name(tdi_dump_section section) {
     return (const char *[]){"entities", "singletons", "players"}[section];
 }
 
-tdi_section tdi_section_of(td_world *world, td_entity entity) {
+tdi_dump_section tdi_dump_section_of(td_world *world, td_entity entity) {
     if (td_same(entity, TD_ROOT)) {
         return TDI_SINGLETONS;
     }
@@ -74,7 +74,7 @@ static bool dump_member(tdi_writer *json, td_world *world, td_entity entity, con
     return json->size > before;
 }
 
-void tdi_dump(tdi_writer *json, td_world *world, tdi_section section, const tdi_selection *selection,
+void tdi_dump(tdi_writer *json, td_world *world, tdi_dump_section section, const tdi_selection *selection,
               const char *indent) {
     selection = selection && selection->is_limited ? selection : NULL;
     if (section == TDI_SINGLETONS) {
@@ -86,7 +86,7 @@ void tdi_dump(tdi_writer *json, td_world *world, tdi_section section, const tdi_
     for (uint32_t zone = 0; zone < TDI_ZONES; zone++) {
         for (uint32_t slot = 0; slot < world->entities[zone].slot_count; slot++) {
             td_entity entity = tdi_entity_at(world, tdi_first_index(zone, 0) + slot);
-            if (tdi_is_alive(world, entity) && tdi_section_of(world, entity) == section) {
+            if (tdi_is_alive(world, entity) && tdi_dump_section_of(world, entity) == section) {
                 count += dump_member(json, world, entity, selection, indent, count == 0);
             }
         }

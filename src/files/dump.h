@@ -6,15 +6,15 @@
 #include <tandem/game.h>
 
 // Every entity is in one of these.
-typedef enum tdi_section {
+typedef enum tdi_dump_section {
     TDI_ENTITIES,
     TDI_SINGLETONS, // The root, whose traits are written with no id around them.
     TDI_PLAYERS,    // Seats.
     TDI_SECTION_COUNT,
-} tdi_section;
+} tdi_dump_section;
 
-const char *tdi_section_name(tdi_section section);
-tdi_section tdi_section_of(td_world *world, td_entity entity);
+const char *tdi_dump_section_name(tdi_dump_section section);
+tdi_dump_section tdi_dump_section_of(td_world *world, td_entity entity);
 
 // Traits, by id, to which a dump is limited. It then leaves out entities that have none of them.
 typedef struct tdi_selection {
@@ -27,7 +27,7 @@ bool tdi_select_traits(tdi_selection *selection, const td_game *game, const char
 
 // Writes one section as an object. With `indent`, each entity has a line of its own that starts with it.
 // `selection` and `indent` may be NULL.
-void tdi_dump(tdi_writer *json, td_world *world, tdi_section section, const tdi_selection *selection,
+void tdi_dump(tdi_writer *json, td_world *world, tdi_dump_section section, const tdi_selection *selection,
               const char *indent);
 
 // Writes the value of a trait that the entity has.

@@ -73,7 +73,7 @@ static bool use(reader *r, const tdi_at *at, const td_trait *trait, td_source so
 // A Client behaviour can change only what a screen shows.
 static const td_trait *allowed_behaviour(const tdi_mod_set *set, const tdi_at *at) {
     const char *name = at->value->string;
-    const tdi_row *row = tdi_find_row(&set->rows, name, NULL);
+    const tdi_mod_row *row = tdi_find_row(&set->rows, name, NULL);
     if (row && !row->is_transform) {
         return row->trait;
     }

@@ -114,7 +114,7 @@ bool tdi_note_made(tdi_tenant *tenant, tdi_made made, td_error *error) {
     return tenant->made_size <= cap || pass_cap(cap, "entities", error);
 }
 
-bool tdi_note_insertion(tdi_tenant *tenant, td_entity entity, const tdi_row *row, td_error *error) {
+bool tdi_note_insertion(tdi_tenant *tenant, td_entity entity, const tdi_mod_row *row, td_error *error) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tenant->insertions.count; i++) {
         const tdi_insertion *known = &tenant->insertions.items[i];

@@ -21,7 +21,7 @@ static bool player_body(tdi_call *call) {
     return tdi_verb_body_of(call);
 }
 
-static const tdi_rows *rows_of(const tdi_call *call) {
+static const tdi_mod_rows *rows_of(const tdi_call *call) {
     return &((const tdi_tenant *)call->context)->room->set->rows;
 }
 
@@ -34,9 +34,9 @@ static bool refuse_name(tdi_call *call, uint32_t candidates) {
 
 static bool resolve_component(tdi_call *call) {
     char name[TDI_MAX_MOD_TEXT + 1];
-    const tdi_row *row = tdi_copy_mod_text(call->arguments[0].text, name, &call->error)
-                             ? tdi_find_row(rows_of(call), name, &call->error)
-                             : NULL;
+    const tdi_mod_row *row = tdi_copy_mod_text(call->arguments[0].text, name, &call->error)
+                                 ? tdi_find_row(rows_of(call), name, &call->error)
+                                 : NULL;
     call->result.u32 = row ? (uint32_t)(row - rows_of(call)->items) : 0;
     return row || refuse_name(call, rows_of(call)->count);
 }
@@ -46,7 +46,7 @@ static bool resolve_field(tdi_call *call) {
     if (component >= rows_of(call)->count) {
         return tdi_refuse_call(call, TDI_UNKNOWN_NAME, "no whitelisted component has the id %u", component);
     }
-    const tdi_row *row = &rows_of(call)->items[component];
+    const tdi_mod_row *row = &rows_of(call)->items[component];
     char name[TDI_MAX_MOD_TEXT + 1];
     int field = tdi_copy_mod_text(call->arguments[1].text, name, &call->error)
                     ? tdi_find_field(row->trait, name, &call->error)

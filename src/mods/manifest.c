@@ -36,7 +36,7 @@ static bool read_decorations(const tdi_mod_set *set, tdi_mod *mod, const tdi_at 
         if (!tdi_read_text(&at, &name)) {
             return false;
         }
-        const tdi_row *row = tdi_find_row(&set->rows, name, at.error);
+        const tdi_mod_row *row = tdi_find_row(&set->rows, name, at.error);
         if (!row) {
             return tdi_locate(&at);
         }

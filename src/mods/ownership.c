@@ -43,7 +43,8 @@ static uint32_t wearer_of(const tdi_tenant *tenant, td_entity entity) {
     return 0;
 }
 
-static bool may_touch_body(const tdi_tenant *tenant, uint32_t player, const tdi_row *row, tdi_call *call) {
+static bool may_touch_body(const tdi_tenant *tenant, uint32_t player, const tdi_mod_row *row,
+                           tdi_call *call) {
     const tdi_mod *mod = tenant->mod;
     bool decorates = row ? mod->decorates[row - tenant->room->set->rows.items] : mod->has_decorations;
     return player == tenant->player || decorates ||
@@ -52,7 +53,7 @@ static bool may_touch_body(const tdi_tenant *tenant, uint32_t player, const tdi_
                "this is a player's body: outside that player's event, a mod reaches only its decorations");
 }
 
-bool tdi_mod_may(const tdi_tenant *tenant, tdi_right right, td_entity entity, const tdi_row *row,
+bool tdi_mod_may(const tdi_tenant *tenant, tdi_right right, td_entity entity, const tdi_mod_row *row,
                  tdi_call *call) {
     td_world *world = tenant->room->world;
     if (right == TDI_TO_POSSESS && !tenant->is_gamemode) {

@@ -12,7 +12,7 @@ typedef enum tdi_right {
 } tdi_right;
 
 // `row` is for TDI_TO_ACCESS. Each of these two refuses the call if it returns false.
-bool tdi_mod_may(const tdi_tenant *tenant, tdi_right right, td_entity entity, const tdi_row *row,
+bool tdi_mod_may(const tdi_tenant *tenant, tdi_right right, td_entity entity, const tdi_mod_row *row,
                  tdi_call *call);
 bool tdi_mod_may_find_body(const tdi_tenant *tenant, uint32_t player, tdi_call *call);
 

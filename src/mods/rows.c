@@ -8,7 +8,7 @@
 
 // ---- The whitelist
 
-static bool list_row(tdi_rows *rows, const td_game *game, const char *name, bool is_insertable,
+static bool list_row(tdi_mod_rows *rows, const td_game *game, const char *name, bool is_insertable,
                      td_error *error) {
     const tdi_trait *trait = tdi_game_trait(game, name, error);
     if (!trait) {
@@ -21,14 +21,15 @@ static bool list_row(tdi_rows *rows, const td_game *game, const char *name, bool
     while (i < rows->count && rows->items[i].trait != trait->declared) {
         i++;
     }
-    rows->items[i] = (tdi_row){trait->name, trait->declared, is_insertable || rows->items[i].is_insertable,
-                               strcmp(name, "transform") == 0, strcmp(name, "material") == 0};
+    rows->items[i] =
+        (tdi_mod_row){trait->name, trait->declared, is_insertable || rows->items[i].is_insertable,
+                      strcmp(name, "transform") == 0, strcmp(name, "material") == 0};
     rows->count += i == rows->count;
     return true;
 }
 
-bool tdi_list_rows(tdi_rows *rows, const td_game *game, const tdi_modding *modding, td_error *error) {
-    *rows = (tdi_rows){0};
+bool tdi_list_rows(tdi_mod_rows *rows, const td_game *game, const tdi_modding *modding, td_error *error) {
+    *rows = (tdi_mod_rows){0};
     bool ok = list_row(rows, game, "transform", false, error) &&
               list_row(rows, game, "material", false, error) && list_row(rows, game, "label", true, error);
     for (uint32_t i = 0; ok && i < modding->components.count; i++) {
@@ -42,7 +43,7 @@ bool tdi_list_rows(tdi_rows *rows, const td_game *game, const tdi_modding *moddi
     return ok;
 }
 
-const tdi_row *tdi_find_row(const tdi_rows *rows, const char *name, td_error *error) {
+const tdi_mod_row *tdi_find_row(const tdi_mod_rows *rows, const char *name, td_error *error) {
     tdi_suggestion suggestion = {.typed = name};
     for (uint32_t i = 0; i < rows->count; i++) {
         if (strcmp(rows->items[i].name, name) == 0) {
@@ -71,7 +72,7 @@ static tdi_value_kind kind_for(const td_field *field) {
     return field->arity == TD_ARITY_ONE ? kinds[field->type->kind] : TDI_VALUE_KINDS;
 }
 
-bool tdi_check_row_field(const tdi_row *row, uint32_t field, td_error *error) {
+bool tdi_check_row_field(const tdi_mod_row *row, uint32_t field, td_error *error) {
     if (field >= row->trait->field_count) {
         return td_fail(error, TD_BAD_DATA, "'%s' has no field with the id %u", row->name, field);
     }
@@ -152,7 +153,7 @@ static bool store_rotation(const float q[4], td_quat *rotation, td_error *error)
     return true;
 }
 
-static bool store_item(const tdi_row *row, const tdi_field_value *value, td_bytes content, void *item,
+static bool store_item(const tdi_mod_row *row, const tdi_field_value *value, td_bytes content, void *item,
                        char *storage, td_error *error) {
     const td_field *field = &row->trait->fields[value->field];
     if (value->kind != kind_for(field)) {
@@ -178,7 +179,7 @@ static bool store_item(const tdi_row *row, const tdi_field_value *value, td_byte
     }
 }
 
-bool tdi_store_value(const tdi_row *row, const tdi_field_value *value, td_bytes content, void *record,
+bool tdi_store_value(const tdi_mod_row *row, const tdi_field_value *value, td_bytes content, void *record,
                      char storage[TDI_MAX_MOD_TEXT + 1], td_error *error) {
     const td_field *field = &row->trait->fields[value->field];
     td_field_set alone = {0};
@@ -188,7 +189,7 @@ bool tdi_store_value(const tdi_row *row, const tdi_field_value *value, td_bytes 
            tdi_check_fields(row->trait, record, alone, error);
 }
 
-void tdi_load_value(const tdi_row *row, const void *record, tdi_field_value *value) {
+void tdi_load_value(const tdi_mod_row *row, const void *record, tdi_field_value *value) {
     const td_field *field = &row->trait->fields[value->field];
     const td_type *type = field->type;
     const void *item = (const char *)record + field->offset;

@@ -28,7 +28,7 @@ typedef struct tdi_mod_set {
     const td_game *game;
     td_bytes content;
     tdi_modding modding;
-    tdi_rows rows;
+    tdi_mod_rows rows;
     tdi_mod *mods[TDI_MAX_MODS]; // In the order that they run. Any may be NULL.
     uint32_t count;              // Those from here on are.
     uint64_t edition;            // It changes with the mods, and no other set has it.

@@ -106,7 +106,7 @@ const char *tdi_given_id(const tdi_tenant *tenant, td_entity entity);
 
 // Counts entities against its cap. Even on failure they go when it does.
 bool tdi_note_made(tdi_tenant *tenant, tdi_made made, td_error *error);
-bool tdi_note_insertion(tdi_tenant *tenant, td_entity entity, const tdi_row *row, td_error *error);
+bool tdi_note_insertion(tdi_tenant *tenant, td_entity entity, const tdi_mod_row *row, td_error *error);
 
 // Undoes in the world what it made, inserted and gave players to control.
 void tdi_clear_up_after(tdi_tenant *tenant);

@@ -164,14 +164,14 @@ bool tdi_verb_body_of(tdi_call *call) {
 // ---- Components
 
 // The one gate of reads and writes. Returns the row, or NULL.
-static const tdi_row *open_row(tdi_call *call) {
-    const tdi_rows *rows = &((const tdi_tenant *)call->context)->room->set->rows;
+static const tdi_mod_row *open_row(tdi_call *call) {
+    const tdi_mod_rows *rows = &((const tdi_tenant *)call->context)->room->set->rows;
     uint32_t id = call->arguments[1].u32;
     if (id >= rows->count) {
         tdi_refuse_call(call, TDI_UNKNOWN_NAME, "no whitelisted component has the id %u", id);
         return NULL;
     }
-    const tdi_row *row = &rows->items[id];
+    const tdi_mod_row *row = &rows->items[id];
     const tdi_field_value *fields = call->arguments[2].list.items;
     size_t count = call->arguments[2].list.count;
     bool ok = tdi_mod_may(call->context, TDI_TO_ACCESS, entity_at(call, 0), row, call) &&
@@ -183,7 +183,7 @@ static const tdi_row *open_row(tdi_call *call) {
     return ok ? row : NULL;
 }
 
-static bool refuse_missing(tdi_call *call, const tdi_row *row) {
+static bool refuse_missing(tdi_call *call, const tdi_mod_row *row) {
     return tdi_refuse_call(call, TDI_MISSING_COMPONENT, "the entity has no '%s'", row->name);
 }
 
@@ -194,11 +194,11 @@ static bool differs(const td_field *field, const unsigned char *a, const unsigne
 }
 
 // A part of a model is painted by its file until it has a material, which so is there to be written.
-static bool may_insert(td_world *world, td_entity entity, const tdi_row *row) {
+static bool may_insert(td_world *world, td_entity entity, const tdi_mod_row *row) {
     return row->is_insertable || (row->is_material && TD_HAS(world, entity, td_part));
 }
 
-static bool note_insertion(tdi_call *call, td_entity entity, const tdi_row *row) {
+static bool note_insertion(tdi_call *call, td_entity entity, const tdi_mod_row *row) {
     tdi_tenant *tenant = call->context;
     td_world *world = world_of(call);
     if (strcmp(TD_GET(world, tdi_whole_of(world, entity), tdi_modded).spawner, tenant->name) == 0) {
@@ -208,7 +208,7 @@ static bool note_insertion(tdi_call *call, td_entity entity, const tdi_row *row)
     return tdi_note_insertion(tenant, entity, row, &call->error) || stop(call);
 }
 
-static bool write_row(tdi_call *call, const tdi_row *row, td_entity entity) {
+static bool write_row(tdi_call *call, const tdi_mod_row *row, td_entity entity) {
     const tdi_mods *room = ((const tdi_tenant *)call->context)->room;
     const tdi_field_value *values = call->arguments[2].list.items;
     size_t count = call->arguments[2].list.count;
@@ -239,11 +239,11 @@ static bool write_row(tdi_call *call, const tdi_row *row, td_entity entity) {
 }
 
 bool tdi_verb_set_component(tdi_call *call) {
-    const tdi_row *row = open_row(call);
+    const tdi_mod_row *row = open_row(call);
     return row && write_row(call, row, entity_at(call, 0));
 }
 
-static bool read_row(tdi_call *call, const tdi_row *row, td_entity entity) {
+static bool read_row(tdi_call *call, const tdi_mod_row *row, td_entity entity) {
     TDI_RECORD(held, row->trait);
     if (!td_get(world_of(call), entity, row->trait, held)) {
         return refuse_missing(call, row);
@@ -256,7 +256,7 @@ static bool read_row(tdi_call *call, const tdi_row *row, td_entity entity) {
 }
 
 bool tdi_verb_get_component(tdi_call *call) {
-    const tdi_row *row = open_row(call);
+    const tdi_mod_row *row = open_row(call);
     return row && read_row(call, row, entity_at(call, 0));
 }
 

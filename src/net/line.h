@@ -6,8 +6,6 @@
 
 #include <tandem/testing.h>
 
-typedef td_line tdi_line_quality;
-
 typedef struct tdi_parcel {
     int64_t due;
     tdi_writer message;

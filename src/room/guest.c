@@ -14,7 +14,7 @@ struct tdi_guest {
 
 // What is on a line that has been taken off still goes first.
 static bool is_in_use(const tdi_line *line) {
-    tdi_line_quality quality = line->quality;
+    td_line quality = line->quality;
     return line->parcels.count || quality.latency_ms > 0 || quality.jitter_ms > 0 ||
            quality.loss_percent > 0 || quality.repeat_percent > 0;
 }
@@ -81,7 +81,7 @@ void tdi_guest_leave(tdi_guest *guest, bool is_for_good) {
     free(guest);
 }
 
-void tdi_room_set_line(tdi_room *room, uint32_t player, tdi_line_quality quality) {
+void tdi_room_set_line(tdi_room *room, uint32_t player, td_line quality) {
     room->line = player ? room->line : quality;
     for (uint32_t i = 0; i < room->guests.count; i++) {
         tdi_guest *guest = room->guests.items[i];

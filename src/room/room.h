@@ -75,4 +75,4 @@ td_sink tdi_room_warnings(tdi_room *room);
 
 // Puts a virtual line, each way, on the player's connection for as long as that lasts. With player 0, it is
 // put on every connection, and on those to come. A zeroed quality takes it off.
-void tdi_room_set_line(tdi_room *room, uint32_t player, tdi_line_quality quality);
+void tdi_room_set_line(tdi_room *room, uint32_t player, td_line quality);

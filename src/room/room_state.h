@@ -17,7 +17,7 @@ struct tdi_room {
     tdi_keeper *keeper; // NULL if the venue keeps no saves.
     void *data;
     TDI_ARRAY(tdi_guest *) guests;
-    tdi_line_quality line; // Of guests to come.
+    td_line line; // Of guests to come.
     bool is_asleep, is_paused;
     uint64_t next_step_at; // By uv_hrtime. Asleep, it is how far the host has been told of time.
     cJSON *claims;         // Of the last token, whose strings the host may still be reading.

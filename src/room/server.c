@@ -51,7 +51,7 @@ static bool count_connection(tdi_server *server, uv_tcp_t *accepted, tdi_address
 
 // Looks at the request without taking it, and asks its channel which thread it is for. A wrong guess, as
 // under TLS, costs only a relay.
-static uint32_t choose_thread(const tdi_server *server, tdi_arrival *arrival) {
+static uint32_t choose_thread(const tdi_server *server, tdi_accepted *arrival) {
     static const char method[] = "GET ";
     char line[TDI_MAX_HEADER] = "", rest[TDI_MAX_HEADER];
     char *path = line + strlen(method);
@@ -69,7 +69,7 @@ static uint32_t choose_thread(const tdi_server *server, tdi_arrival *arrival) {
 }
 
 static void hand_over(tdi_server *server, uv_tcp_t *accepted) {
-    tdi_arrival arrival = {0};
+    tdi_accepted arrival = {0};
     if (!count_connection(server, accepted, &arrival.address)) {
         return;
     }

@@ -15,12 +15,12 @@
 // ---- Connections
 
 typedef struct connection {
-    tdi_arrival arrival;
+    tdi_accepted arrival;
     tdi_station *station;
     tdi_bell bell;
 } connection;
 
-static void release(tdi_station *station, const tdi_arrival *arrival) {
+static void release(tdi_station *station, const tdi_accepted *arrival) {
     if (arrival->reservation) {
         arrival->channel->release(arrival->channel->context, arrival->reservation);
     }
@@ -46,7 +46,7 @@ static void adopt(void *context) {
     }
 }
 
-void tdi_station_take(tdi_station *station, tdi_arrival arrival) {
+void tdi_station_take(tdi_station *station, tdi_accepted arrival) {
     station->thread->connections++;
     connection *c = malloc(sizeof *c);
     if (!c) {

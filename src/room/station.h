@@ -22,18 +22,18 @@ typedef struct tdi_station {
 } tdi_station;
 
 // A connection that has been accepted and counted.
-typedef struct tdi_arrival {
+typedef struct tdi_accepted {
     int descriptor;
     tdi_address address;
     const tdi_channel *channel; // With `reservation`, what is held for it, or NULL.
     void *reservation;
-} tdi_arrival;
+} tdi_accepted;
 
 // Call it while the threads are stopped. Close the stations even if it fails.
 bool tdi_stations_open(tdi_station *stations, uint32_t count, td_error *error);
 
 // On the home thread. The station takes all that the arrival holds, even if it cannot serve it.
-void tdi_station_take(tdi_station *station, tdi_arrival arrival);
+void tdi_station_take(tdi_station *station, tdi_accepted arrival);
 
 // Closes its connections, and runs its loop until they have gone. Call it while the threads are stopped.
 void tdi_station_close(tdi_station *station);

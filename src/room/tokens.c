@@ -10,14 +10,14 @@
 #include <string.h>
 
 #define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SECONDS_OF_SKEW 60 // By which the clock that made a token may be ahead of this one.
 
 bool tdi_token_key_read(tdi_token_key *key, const char *path, td_error *error) {
     tdi_writer file = {.allocator = &tdi_heap};
     bool ok =
         tdi_read_file(path, TDI_MIB, &file, error) && tdi_check_not_utf16(path, tdi_written(&file), error);
-    size_t start = file.size >= 3 && memcmp(file.data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0, end = file.size;
+    const char *text = tdi_written_text(&file);
+    size_t start = (size_t)(tdi_skip_byte_order_mark(text) - text), end = file.size;
     while (end > start && (file.data[end - 1] == '\n' || file.data[end - 1] == '\r')) {
         end--;
     }

@@ -243,10 +243,6 @@ static bool may_have_changed(const tdi_keeper *keeper, td_entity entity) {
     return false;
 }
 
-static bool is_same(td_bytes a, td_bytes b) {
-    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
-}
-
 static bool draft(tdi_keeper *keeper, holding *held) {
     td_world *world = keeper->def.world;
     td_entity entity = entity_of(world, held);
@@ -261,7 +257,7 @@ static bool draft(tdi_keeper *keeper, holding *held) {
         report(keeper, held->slot->key, &error);
         return false;
     }
-    held->is_changed = !is_same(earlier, tdi_written(&held->next));
+    held->is_changed = !tdi_is_same_bytes(earlier, tdi_written(&held->next));
     return true;
 }
 

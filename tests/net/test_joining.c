@@ -127,7 +127,7 @@ static void damage(tdi_line *line, uint64_t *random) {
 
 static void damaged_bytes_crash_neither_end_and_spare_other_players(void **state) {
     (void)state;
-    stream *s = stream_open((tdi_line_quality){.latency_ms = 20}, 1, NULL);
+    stream *s = stream_open((td_line){.latency_ms = 20}, 1, NULL);
     stream_join(s, 0);
     td_entity body = TD_NONE;
     uint64_t random = 1;

@@ -198,8 +198,7 @@ static void a_rooms_recording_replays_without_its_clients(void **state) {
 
 static void a_remote_entity_is_drawn_moving_evenly_behind_its_latest_state(void **state) {
     (void)state;
-    stream *s =
-        stream_open((tdi_line_quality){.latency_ms = 100, .jitter_ms = 40, .loss_percent = 5}, 1, NULL);
+    stream *s = stream_open((td_line){.latency_ms = 100, .jitter_ms = 40, .loss_percent = 5}, 1, NULL);
     td_entity cart = td_spawn(s->room);
     TD_ADD(s->room, cart, td_transform);
     td_world *client = stream_join(s, 0);

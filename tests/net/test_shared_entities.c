@@ -82,7 +82,7 @@ static void fit_dial(td_world *world) {
     td_submit_edit(world, TD_ROOT, TD_PROPS(Log, .accepted = 0));
 }
 
-static stream *open_room(tdi_line_quality line, uint64_t seed, td_sink recording) {
+static stream *open_room(td_line line, uint64_t seed, td_sink recording) {
     stream *s =
         stream_open_game(build, line, seed, TD_WORLD_DEF(.scene = "one_dial", .recording = recording));
     fit_dial(s->room);

@@ -314,7 +314,7 @@ static void open_match(match *p, uint64_t seed) {
     stream_connect(s, 0, NULL);
     stream_join(s, CONFIDANT);
     p->vault = stream_give_body(s, CONFIDANT);
-    s->quality = (tdi_line_quality){below(p, 250), below(p, 120), below(p, 30), below(p, 30)};
+    s->quality = (td_line){below(p, 250), below(p, 120), below(p, 30), below(p, 30)};
     s->links[0].up.quality = s->links[0].down.quality = s->quality;
 }
 

@@ -182,7 +182,7 @@ static void change_something(stream *s, td_entity *pool) {
 // A rule has every view found afresh, and the meter has every entry encoded afresh.
 static stream *play_at_random(uint64_t seed, bool is_afresh) {
     stream *s = stream_open_game(is_afresh ? list_with_rule : stream_list_parts,
-                                 (tdi_line_quality){.latency_ms = 30, .loss_percent = seed % 5}, seed, NULL);
+                                 (td_line){.latency_ms = 30, .loss_percent = seed % 5}, seed, NULL);
     s->host->source.settings.interest_radius = seed % 3 ? 15 : 0;
     s->host->source.settings.bytes_per_second = seed % 4 ? 1 << 20 : 1500;
     assert_true(tdi_host_meter(s->host, is_afresh));

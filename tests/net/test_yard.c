@@ -59,7 +59,7 @@ static void build(td_builder *b) {
     TD_PREFAB(b, hat);
 }
 
-static stream *open_yard(tdi_line_quality quality, td_sink recording) {
+static stream *open_yard(td_line quality, td_sink recording) {
     stream *s = stream_open_game(build, quality, 1, TD_WORLD_DEF(.scene = "yard", .recording = recording));
     stream_join(s, 0);
     stream_join(s, 1);

@@ -6,10 +6,9 @@
 #include <stdlib.h>
 #include <tandem/query.h>
 
-const tdi_line_quality PERFECT_LINE = {0};
-const tdi_line_quality SLOW_LINE = {.latency_ms = 200};
-const tdi_line_quality BAD_LINE = {
-    .latency_ms = 100, .jitter_ms = 80, .loss_percent = 20, .repeat_percent = 10};
+const td_line PERFECT_LINE = {0};
+const td_line SLOW_LINE = {.latency_ms = 200};
+const td_line BAD_LINE = {.latency_ms = 100, .jitter_ms = 80, .loss_percent = 20, .repeat_percent = 10};
 
 static const td_allocator heap;
 
@@ -91,7 +90,7 @@ static void expect(bool ok, const td_error *error) {
     }
 }
 
-stream *stream_open_game(void (*build)(td_builder *), tdi_line_quality quality, uint64_t seed,
+stream *stream_open_game(void (*build)(td_builder *), td_line quality, uint64_t seed,
                          const td_world_def *def) {
     stream *s = calloc(1, sizeof *s);
     assert_non_null(s);
@@ -108,7 +107,7 @@ stream *stream_open_game(void (*build)(td_builder *), tdi_line_quality quality, 
     return s;
 }
 
-stream *stream_open(tdi_line_quality quality, uint64_t seed, const td_world_def *def) {
+stream *stream_open(td_line quality, uint64_t seed, const td_world_def *def) {
     return stream_open_game(stream_list_parts, quality, seed, def);
 }
 

@@ -48,7 +48,7 @@ typedef struct stream {
     td_game *game;
     td_world *room;
     tdi_host *host;
-    tdi_line_quality quality; // Of the links that join from now on.
+    td_line quality; // Of the links that join from now on.
     uint64_t seed;
     uint32_t joins;
     tdi_link links[STREAM_LINKS];
@@ -60,15 +60,15 @@ typedef struct stream {
     bool (*may_hold)(struct stream *s, int link, td_entity entity, bool is_held);
 } stream;
 
-extern const tdi_line_quality PERFECT_LINE, SLOW_LINE, BAD_LINE;
+extern const td_line PERFECT_LINE, SLOW_LINE, BAD_LINE;
 
 // Lists the traits above, and systems that act on an Order, fill Heard, and move what a player controls by
 // moveX metres a step.
 void stream_list_parts(td_builder *b);
 
 // `def` may be NULL. It gives the room's recording and allocator.
-stream *stream_open(tdi_line_quality quality, uint64_t seed, const td_world_def *def);
-stream *stream_open_game(void (*build)(td_builder *), tdi_line_quality quality, uint64_t seed,
+stream *stream_open(td_line quality, uint64_t seed, const td_world_def *def);
+stream *stream_open_game(void (*build)(td_builder *), td_line quality, uint64_t seed,
                          const td_world_def *def);
 void stream_close(stream *s);
 

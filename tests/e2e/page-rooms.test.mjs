@@ -134,8 +134,9 @@ test("two pages at 150 ms of latency", async (t) => {
   await t.test("a page whose clock is slow makes up the steps", async () => {
     await watcher.evaluate(() => {
       const [now, start] = [performance.now.bind(performance), performance.now()];
-      performance.now = () => now() - Math.min((now() - start) / 20, 200);
+      let lost = 0;
       window.stepsGained = 0;
+      performance.now = () => now() - (lost = window.stepsGained < 3 ? (now() - start) / 15 : lost);
     });
     await watcher.waitForFunction(() => window.stepsGained >= 3);
   });

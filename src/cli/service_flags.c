@@ -65,7 +65,7 @@ uint32_t tdi_service_options(tdi_service *service, tdi_option options[TDI_MAX_SE
          .text = &f->advertised},
         {"lease-seconds", "N",
          "how long the fleet waits for this server before taking its rooms (default: 10)",
-         .integer = &f->lease_seconds, .minimum = 2, .maximum = 3600},
+         .integer = &f->lease_seconds, .minimum = TDI_MIN_LEASE_SECONDS, .maximum = 3600},
         {"log", "LEVEL", "the least that is logged: info (the default), warning or error", .text = &f->log},
         {"seed", "N", "seed the rooms' worlds (default: a random one)", .natural = &f->seed},
     };

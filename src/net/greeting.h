@@ -57,7 +57,7 @@ typedef enum tdi_ending {
     TDI_END_REPLACED,  // Another connection has the seat. Do not reconnect.
     TDI_END_SEAT_GONE, // The grace time ran out. A new client may join.
     TDI_END_RESTART,   // The seat is kept for a new client with the ticket, on this connection or another.
-    TDI_END_CLOSING,   // The server is stopping.
+    TDI_END_CLOSING,   // The server is stopping, or cannot reach its saves. Try again.
     TDI_ENDING_COUNT,
 } tdi_ending;
 

@@ -148,7 +148,8 @@ static void seat(tdi_host *host, tdi_peer *peer, const td_applicant *applicant, 
     tdi_outcome outcome =
         tdi_keeper_seat(host->def.keeper, host->world, player, save_key, known, known_count, &error);
     if (outcome == TDI_FAILED) {
-        tdi_host_turn_away(host, peer, error.status == TD_OUT_OF_MEMORY ? TDI_END_FULL : TDI_END_FAULT, "%s",
+        tdi_ending ending = error.status == TD_IO_FAILED ? TDI_END_CLOSING : TDI_END_FAULT;
+        tdi_host_turn_away(host, peer, error.status == TD_OUT_OF_MEMORY ? TDI_END_FULL : ending, "%s",
                            error.message);
     }
     if (outcome != TDI_DONE) {

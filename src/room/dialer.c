@@ -106,6 +106,9 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
         tdi_socket_on_close_frame(&call->socket, (td_bytes){in, size});
         return 0;
+    case LWS_CALLBACK_CLOSED_CLIENT_HTTP: // The only word of one that ends while its request waits.
+        fail(call, "the server did not answer");
+        return 0;
     case LWS_CALLBACK_CLIENT_CLOSED:
         fail(call, "the server closed the connection");
         tdi_socket_on_closed(&call->socket);

@@ -118,8 +118,8 @@ static void forward_hello(visit *v, const char *server, td_bytes hello) {
         return;
     }
     end_forward(v, TDI_CLOSE_GOING_AWAY);
-    v->forward = tdi_forward_open(
-        &(tdi_forward_def){thread_of(v), server, v->name, hello, v, on_forwarded_message, on_forward_closed});
+    v->forward = tdi_forward_open(&(tdi_forward_def){venue_of(v), thread_of(v), server, v->name, hello, v,
+                                                     on_forwarded_message, on_forward_closed});
     if (!v->forward) {
         tdi_doubt_location(venue_of(v), v->name);
     }

@@ -9,9 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NS_BETWEEN_COMPLAINTS UINT64_C(10000000000) // Each of its players tries five times a second.
+
 struct tdi_forward {
     tdi_forward_def def; // Its session is NULL once that no longer listens.
     uint64_t server;     // A hash of its URL.
+    char authority[sizeof((tdi_room_url){0}.authority)];
     tdi_outcall call;
     tdi_socket *socket;
     tdi_bell disposal; // libwebsockets still uses the call as its last callback returns.
@@ -48,7 +51,14 @@ static void on_close(void *context, uint16_t code) {
 }
 
 static void on_failure(void *context, const char *reason) {
-    (void)reason;
+    const tdi_forward *forward = context;
+    tdi_venue *venue = forward->def.venue;
+    uint64_t now = uv_hrtime(), last = venue->forward_failed_at;
+    if (!last || now > last + NS_BETWEEN_COMPLAINTS) {
+        venue->forward_failed_at = now;
+        TDI_LOG(&venue->log, TDI_LOG_WARNING, "forwardFailed", {"server", .text = forward->authority},
+                {"message", .text = reason});
+    }
     on_close(context, 0);
 }
 
@@ -70,6 +80,7 @@ tdi_forward *tdi_forward_open(const tdi_forward_def *def) {
                              .disposal = {free, .context = forward}};
     forward->def.hello.data = memcpy(forward->hello, def->hello.data, def->hello.size);
     forward->def.session = NULL;
+    memcpy(forward->authority, url.authority, sizeof forward->authority);
     (void)snprintf(url.room, sizeof url.room, "%s", def->room);
     def->thread->nap.vigils++;
     tdi_dial(def->thread->dialer, &url, &forward->call);

@@ -1,12 +1,13 @@
 // Carries a player's messages to and from the server that has their room, when servers share a directory.
 #pragma once
 
-#include "room/threads.h"
+#include "room/venue.h"
 
 typedef struct tdi_forward tdi_forward;
 
 // All is called on `thread`.
 typedef struct tdi_forward_def {
+    tdi_venue *venue; // Its log is told of a server that cannot be reached.
     tdi_thread *thread;
     const char *server; // Its URL in the directory.
     const char *room;

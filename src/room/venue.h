@@ -37,7 +37,8 @@ typedef struct tdi_venue {
     tdi_counters counters;
     tdi_clerk *clerk;   // NULL if it keeps no saves.
     bool is_in_a_fleet; // Other servers share them, and a room opens here only with the lease on its save.
-    td_error saving_failure; // The last that was logged, until saves are stored again.
+    _Atomic uint64_t forward_failed_at; // By uv_hrtime, when that was last logged.
+    td_error saving_failure;            // The last that was logged, until saves are stored again.
 } tdi_venue;
 
 // Keeps the saves of the rooms to come in the storage, which it closes. False if that is NULL. If other

@@ -215,7 +215,7 @@ tdi_outcome tdi_keeper_seat(tdi_keeper *keeper, td_world *world, uint32_t player
         return outcome;
     }
     if (keeper && keeper->is_halted) {
-        td_fail(error, TD_IO_FAILED, "this room has stopped saving, so it takes no more players");
+        td_fail(error, TD_BAD_CALL, "this room has stopped saving, so it takes no more players");
         return TDI_FAILED;
     }
     if (keeper && *key) {

@@ -37,7 +37,7 @@ void tdi_keeper_destroy(tdi_keeper *keeper);
 tdi_outcome tdi_keeper_open(tdi_keeper *keeper, td_error *error);
 
 // Submits a join, with the save under `key` and then `known`. With "" for a key the player has no save. The
-// error is fit for the player to read.
+// error is fit for the player to read, and is TD_IO_FAILED if it is worth trying again.
 tdi_outcome tdi_keeper_seat(tdi_keeper *keeper, td_world *world, uint32_t player, const char *key,
                             const td_props *known, uint32_t count, td_error *error);
 

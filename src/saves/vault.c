@@ -16,7 +16,7 @@ void tdi_vault_unlock(const tdi_vault *vault) {
     }
 }
 
-tdi_slot *tdi_vault_find(const tdi_vault *vault, const char *key) {
+static tdi_slot *find(const tdi_vault *vault, const char *key) {
     uint64_t hash = tdi_hash_text(key, 0);
     for (uint32_t i = 0; i < vault->slots.count; i++) {
         tdi_slot *slot = vault->slots.items[i];
@@ -28,10 +28,11 @@ tdi_slot *tdi_vault_find(const tdi_vault *vault, const char *key) {
 }
 
 tdi_slot *tdi_vault_slot(tdi_vault *vault, const char *key) {
-    tdi_slot *slot = tdi_vault_find(vault, key);
+    tdi_slot *slot = find(vault, key);
     if (slot) {
-        // One without its save is forgotten however often it is asked for, so that it is fetched again.
-        slot->idle_looks = slot->state == TDI_SLOT_READY ? 0 : slot->idle_looks;
+        // These are forgotten however often they are asked for, so that they are fetched again.
+        bool is_fleeting = slot->state == TDI_SLOT_UNREADABLE || slot->state == TDI_SLOT_ELSEWHERE;
+        slot->idle_looks = is_fleeting ? slot->idle_looks : 0;
         return slot;
     }
     size_t size = strlen(key) + 1;

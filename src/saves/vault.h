@@ -48,12 +48,9 @@ typedef struct td_saves {
     void *context;
 } tdi_vault;
 
-// The next three functions need it locked.
+// The next two functions need it locked.
 void tdi_vault_lock(const tdi_vault *vault);
 void tdi_vault_unlock(const tdi_vault *vault);
-
-// NULL if it has none.
-tdi_slot *tdi_vault_find(const tdi_vault *vault, const char *key);
 
 // Made if need be. It lasts while it is held or has changes, and otherwise at least until the caller returns
 // or unlocks. NULL when memory runs out.

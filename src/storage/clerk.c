@@ -44,7 +44,6 @@ struct tdi_clerk {
     TDI_ARRAY(tdi_stored_save) rows;
     TDI_ARRAY(tdi_slot *) releases; // Out of the vault already.
     TDI_ARRAY(const char *) released_keys;
-    bool has_released;
     td_error store_error, other_error;
 };
 
@@ -61,7 +60,7 @@ static bool is_unstored(const tdi_slot *slot) {
 }
 
 static bool is_idle(const tdi_slot *slot) {
-    return !slot->holder && !is_unstored(slot) && slot->state != TDI_SLOT_WANTED;
+    return !slot->holder && !is_unstored(slot);
 }
 
 static void clear(parcel_list *parcels) {
@@ -130,9 +129,10 @@ static void run_errand(uv_work_t *work) {
     if (clerk->rows.count) {
         storage->store(storage, clerk->rows.items, clerk->rows.count, &clerk->store_error);
     }
-    clerk->has_released = !storage->release || !clerk->released_keys.count ||
-                          storage->release(storage, clerk->released_keys.items, clerk->released_keys.count,
-                                           &clerk->other_error);
+    if (storage->release && clerk->released_keys.count) {
+        storage->release(storage, clerk->released_keys.items, clerk->released_keys.count,
+                         &clerk->other_error);
+    }
     for (uint32_t i = 0; i < clerk->fetches.count; i++) {
         parcel *wanted = &clerk->fetches.items[i];
         wanted->outcome = storage->fetch(storage, wanted->slot->key, !is_for_a_room(wanted->slot),
@@ -156,27 +156,18 @@ static void deliver(parcel *fetched, uint64_t now) {
                                                                            : TDI_SLOT_ELSEWHERE;
 }
 
+// A key may have no slot, if an earlier release failed. It gets one, and so is released again.
 static void recall_for_others(tdi_clerk *clerk) {
     tdi_cursor keys = tdi_cursor_over(tdi_written(&clerk->wanted_elsewhere));
     while (keys.left && !keys.failed) {
-        tdi_slot *slot = tdi_vault_find(&clerk->vault, tdi_take_string(&keys));
-        if (slot && slot->state != TDI_SLOT_WANTED) {
+        const char *key = tdi_take_string(&keys);
+        tdi_slot *slot = *key ? tdi_vault_slot(&clerk->vault, key) : NULL;
+        if (slot) {
             slot->is_wanted_elsewhere = true;
             tdi_recall_save(slot);
         }
     }
     tdi_writer_clear(&clerk->wanted_elsewhere);
-}
-
-// A key that may still be held goes back without its save, and so is released again or fetched afresh.
-static void dispose(tdi_clerk *clerk, tdi_slot *slot) {
-    tdi_vault *vault = &clerk->vault;
-    bool is_free = clerk->has_released || slot->state == TDI_SLOT_ELSEWHERE;
-    slot->state = TDI_SLOT_UNREADABLE;
-    slot->is_wanted_elsewhere = false;
-    if (is_free || tdi_vault_find(vault, slot->key) || !TDI_PUSH(&vault->allocator, &vault->slots, slot)) {
-        tdi_slot_free(vault, slot);
-    }
 }
 
 static void report(tdi_clerk *clerk, bool is_stored) {
@@ -202,7 +193,7 @@ static bool settle(tdi_clerk *clerk, td_error *error) {
     }
     recall_for_others(clerk);
     while (clerk->releases.count) {
-        dispose(clerk, clerk->releases.items[--clerk->releases.count]);
+        tdi_slot_free(&clerk->vault, clerk->releases.items[--clerk->releases.count]);
     }
     tdi_vault_unlock(&clerk->vault);
     report(clerk, is_stored);
@@ -220,11 +211,11 @@ static void on_timer(uv_timer_t *timer);
 
 // When the slot next needs an errand, unless a room wakes the clerk first.
 static uint64_t due_at(const tdi_slot *slot, uint64_t now) {
-    if (slot->state == TDI_SLOT_WANTED) {
-        return slot->fetch_at > now ? slot->fetch_at : now + 1;
-    }
     if (is_idle(slot) && slot->is_wanted_elsewhere) {
         return now + 1;
+    }
+    if (slot->state == TDI_SLOT_WANTED) {
+        return slot->fetch_at > now ? slot->fetch_at : now + 1;
     }
     return !slot->holder || is_unstored(slot) ? now + MS_TO_RETRY : UINT64_MAX;
 }

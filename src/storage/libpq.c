@@ -10,6 +10,7 @@
 #include <uv.h>
 
 #define LIBRARY "libpq.so.5"
+#define SECONDS_TO_RUN 4 // Less than TDI_PQ_SECONDS_TO_WAIT, so that the database gives up first.
 #define BYTEA_OID 17
 #define BINARY 1
 #define NS_PER_MS 1000000
@@ -70,7 +71,8 @@ bool tdi_pq_connect(tdi_pq *pq, const char *uri, td_error *error) {
         return fail(pq, pq->connection ? lib.PQerrorMessage(pq->connection) : "out of memory", error);
     }
     lib.PQsetNoticeProcessor(pq->connection, ignore_notice, NULL);
-    return true;
+    // A statement that waits for a lock would otherwise outlive its connection, and keep locks of its own.
+    return tdi_pq_run(pq, "SET statement_timeout = '" QUOTE(SECONDS_TO_RUN) "s'", NULL, 0, error);
 }
 
 void tdi_pq_close(tdi_pq *pq) {

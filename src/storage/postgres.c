@@ -53,7 +53,8 @@ static const char ENROL[] = "INSERT INTO tandem_servers (url, lease) VALUES ($1,
 // No rows, if the lease has been ended. It also clears away dead servers whose keys nobody came for.
 static const char RENEW[] =
     "WITH me AS (UPDATE tandem_servers SET connection = $2, renewed_at = now(),"
-    "    steady_since = CASE WHEN now() - renewed_at > lease / 2 THEN now() ELSE steady_since END"
+    "    steady_since = CASE WHEN now() - renewed_at > (SELECT min(lease) FROM tandem_servers) / 2"
+    "      THEN now() ELSE steady_since END"
     "  WHERE id = $1 AND connection <= $2 RETURNING *),"
     "cleared AS (DELETE FROM tandem_servers WHERE id IN (SELECT other.id FROM tandem_servers other, me"
     "  WHERE other.id <> $1 AND " SILENCE " > other.lease + interval '1 hour'"

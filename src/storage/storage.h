@@ -31,7 +31,7 @@ struct tdi_storage {
     // Appends, each as a string of base/bytes.h, the keys that others have asked for.
     bool (*renew)(tdi_storage *storage, tdi_writer *wanted, td_error *error);
 
-    // Lets go of the keys. After a failure it is not known whether they are still held.
+    // Lets go of the keys. After a failure they may still be held, until others ask for them.
     bool (*release)(tdi_storage *storage, const char *const *keys, uint32_t count, td_error *error);
 };
 
@@ -40,6 +40,9 @@ struct tdi_storage {
 // An SQLite file, made if need be, or TDI_SAVES_IN_MEMORY. NULL, with the file as it was, if another server
 // has it or it is locked, damaged, from a newer build, or not a file of saves.
 tdi_storage *tdi_sqlite_open(const char *path, td_error *error);
+
+// After an outage a server may need all of its wait for an answer before it can renew.
+#define TDI_MIN_LEASE_SECONDS 8
 
 bool tdi_is_postgres_uri(const char *text);
 

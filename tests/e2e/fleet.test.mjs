@@ -1,9 +1,10 @@
 // Several `tandem serve` processes that share a PostgreSQL database. The first of each fleet is $TANDEM_CHECKED, if that is
 // set: the program built with sanitizers.
 import assert from "node:assert/strict";
-import { execFile, execFileSync, execSync } from "node:child_process";
+import { execFile, execFileSync, execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync } from "node:fs";
+import http from "node:http";
 import { connect as dial, createServer } from "node:net";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
@@ -15,9 +16,11 @@ import { connect, get, joined, metricsOf, play, serveGameWith, until, UPGRADE } 
 const GAME = folderOf({ "token.key": "a key of more than thirty-two bytes" });
 cpSync(new URL("bank", import.meta.url), GAME, { recursive: true });
 const KEY = join(GAME, "token.key");
-const LEASE_SECONDS = 4;
+const LEASE_SECONDS = 8;
 const CHECKED = process.env.TANDEM_CHECKED ?? PROGRAM;
-tandem(["build", "--game", GAME]);
+
+// These tests block each other for long enough that a server may close an idle connection unnoticed.
+http.globalAgent = new http.Agent({ keepAlive: false });
 
 const postgres = await startPostgres();
 after(() => postgres.remove());
@@ -95,6 +98,12 @@ async function openTap(t, database) {
   return Object.assign(tap, { uri: `postgresql://tandem@127.0.0.1:${server.address().port}/${database.name}?sslmode=disable` });
 }
 
+test("a server takes no room until a player comes", async (t) => {
+  const database = postgres.create();
+  await serve(t, PROGRAM, database.uri);
+  assert.equal(database.query("SELECT (SELECT count(*) FROM tandem_servers), count(*) FROM tandem_leases"), "1|0");
+});
+
 describe("a fleet", { concurrency: true }, () => {
   test("a link leads to one room from every server, and a seat is kept or given up through any", async (t) => {
     const database = postgres.create();
@@ -121,10 +130,10 @@ describe("a fleet", { concurrency: true }, () => {
 
     for (const player of [players[0], returned, players[2]]) leave(player);
     await until(() => eventsOf(b, "left").length === 3 && database.query("SELECT count(*) FROM tandem_leases") === "0");
-    await enter(t, a, "main", "later");
-    assert.equal(eventsOf(a, "roomOpened").length, 1);
-    await until(() => stepsOf(a, "main"));
-    assert.ok(booksOf(a, "main")[0].steps > stepsOf(b, "main"));
+    const [fresh] = await serveAll(t, [database.uri]);
+    await enter(t, fresh, "main", "later");
+    await until(() => stepsOf(fresh, "main"));
+    assert.ok(booksOf(fresh, "main")[0].steps > stepsOf(b, "main"));
 
     const guess = await get(b, `/forwarded/${"0".repeat(32)}/room/main`, { headers: UPGRADE });
     assert.equal(guess.status, 404);
@@ -194,16 +203,19 @@ describe("a fleet", { concurrency: true }, () => {
     await until(() => eventsOf(a, "savesRecovered").length);
     const stored = await playOn(a, "inn");
 
-    tap.cut();
+    tap.holdFrom = "unnest";
+    await until(() => tap.deliver);
+    tap.isCut = true;
     const ada = await enter(t, b, "mill", "Ada");
     const { steps } = await arrivalOf([b], "Ada", 2);
     assert.ok(steps >= stored.longest && steps < booksOf(a, "inn").at(-1).longest - 60, "Ada has her save from before the cut");
     const inn = () => database.query("SELECT save FROM tandem_saves WHERE key = 'room:inn'");
     const innBefore = inn();
+    await tap.deliver();
     tap.isCut = false;
     a.ending = 2;
     await until(() => a.child.stderr.closed);
-    assert.match(a.log.at(-1), /did not reach PostgreSQL for over 4 s, and others have taken over.*changes to 3 of them are lost/);
+    assert.match(a.log.at(-1), /did not reach PostgreSQL for over 8 s, and others have taken over.*changes to 3 of them are lost/);
     assert.equal(inn(), innBefore);
     assert.ok(!ada.refusal());
   });
@@ -222,6 +234,43 @@ describe("a fleet", { concurrency: true }, () => {
     const latest = saves();
     await tap.deliver();
     assert.equal(saves(), latest);
+  });
+
+  test("a table that someone has locked holds up saves, and leaves no statement behind", async (t) => {
+    const database = postgres.create();
+    const [a] = await serveAll(t, [database.uri], "--lease-seconds", "60");
+    await enter(t, a, "inn", "Ada");
+    const psql = spawn("psql", ["-Xq", database.uri], { stdio: ["pipe", "ignore", "inherit"] });
+    t.after(() => psql.stdin.end());
+    psql.stdin.write("BEGIN; LOCK tandem_saves;\n");
+    await until(() => eventsOf(a, "savesFailed").length);
+    assert.match(eventsOf(a, "savesFailed")[0].message, /statement timeout/);
+    psql.stdin.write("COMMIT;\n");
+    await until(() => eventsOf(a, "savesRecovered").length);
+  });
+
+  test("a save whose release was lost is still handed over", async (t) => {
+    const database = postgres.create();
+    const tap = await openTap(t, database);
+    const [a, b] = await serveAll(t, [tap.uri, database.uri], "--lease-seconds", "3600");
+    tap.holdFrom = "released AS";
+    leave(await enter(t, a, "inn", "Ada"));
+    await until(() => eventsOf(a, "savesRecovered").length);
+    await enter(t, b, "mill", "Ada");
+    await arrivalOf([b], "Ada", 2);
+  });
+
+  test("a server that hangs up on a forward is named in the log, and tried again", async (t) => {
+    const database = postgres.create();
+    let calls = 0;
+    const rude = createServer((socket) => socket.once("data", () => (calls++, socket.resetAndDestroy())));
+    await once(rude.listen(0, "127.0.0.1").unref(), "listening");
+    const authority = `127.0.0.1:${rude.address().port}`;
+    const [[front], host] = await Promise.all([serveAll(t, [database.uri]), serve(t, PROGRAM, database.uri, "--advertise", `http://${authority}/`)]);
+    await enter(t, host, "inn", "Ada");
+    await knock(t, front, "inn", { token: tokenOf("Bob") });
+    await until(() => calls >= 3 && eventsOf(front, "forwardFailed").length);
+    assert.equal(eventsOf(front, "forwardFailed")[0].server, authority);
   });
 
   test("the manual's command copies saves from SQLite", async (t) => {
@@ -315,7 +364,6 @@ test("what is wrong with a fleet's flags or database is named at the start", asy
   assert.match(start("--saves", `postgresql://ada:hush@127.0.0.1:${port}/game`), /^(?!.*hush).*PostgreSQL: .*Connection refused.*\n$/);
   assert.match(start("--saves", database.uri.replace("/game", "/absent")), /database "absent\d+" does not exist/);
   assert.match(start("--advertise", "http://127.0.0.1:1/"), /--advertise is for a fleet/);
-  assert.match(start("--saves", database.uri, "--lease-seconds", "1"), /--lease-seconds.* 2 /);
   assert.match(start("--saves", database.uri, "--record", join(GAME, "run.replay")), /--record.*fleet/);
   assert.match(start("--saves", database.uri, "--advertise", "http://0.0.0.0:8080/"), /say where they can with --advertise/);
   assert.match(start("--saves", database.uri, "--advertise", "https://10.0.0.5/"), /an https URL with --tls-cert/);

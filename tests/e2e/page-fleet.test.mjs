@@ -29,7 +29,7 @@ async function startProxy(t, servers) {
 const arrivalsOn = (server) => server.log.filter((line) => line.includes("visits")).map((line) => JSON.parse(JSON.parse(line).message));
 
 test("a guest's page finds its room and its save on another server by itself", async (t) => {
-  const flags = ["--saves", postgres.create().uri, "--lease-seconds", "4"];
+  const flags = ["--saves", postgres.create().uri, "--lease-seconds", "8"];
   const [doomed, heir] = [await serveGame(t, GAME, ...flags), await serveGame(t, GAME, ...flags)];
   const page = await openPage(t, browser, `${await startProxy(t, [doomed, heir])}?room=inn`);
   await untilDrawn(page);

@@ -39,6 +39,7 @@ for (const [what, constant, tested, scale = 1] of [
   ["a request or download that stalls", "SECONDS_TO_STALL", "a request that stalls"],
   ["a connection that answers no ping", "SECONDS_TO_HANG_UP", "it_hangs_up_on_a_socket_that_answers_no_ping"],
   ["lines of the log in a second", "MAX_LINES_A_SECOND", "lines_past_a_thousand_a_second_are_dropped"],
+  ["the wait for PostgreSQL to connect or answer", "TDI_PQ_SECONDS_TO_WAIT", "a write that was given up for lost"],
   ["an answer from the Agones sidecar", "MAX_ANSWER_MIB", "rooms play while the sidecar is away, hangs or fails", 2 ** -20],
   ["a link that a native client is given", "MAX_LINK", "a_bad_definition_is_refused_at_once_and_says_why"],
   ["fields in one call", "TDI_MAX_MOD_FIELDS", "one_bad_value_refuses_the_whole_write"],

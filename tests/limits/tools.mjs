@@ -22,6 +22,10 @@ limit("`maxRooms`", setting("maxRooms"), "range of 1 to #");
 limit("`maxSockets`", setting("maxSockets"), "range of 1 to #");
 limit("`threads`", setting("threads"), "range of 0 to #");
 
+const lease = (n) => capped(["serve", "--lease-seconds", n]);
+limit("`--lease-seconds`", lease, "--lease-seconds.* to #", COSTLY);
+limit("the shortest `--lease-seconds`", lease, "--lease-seconds.* from #", { ...COSTLY, step: -1 });
+
 const mint = (key, ...flags) => capped(["token", "--key", join(folderOf({ key }), "key"), "--id", "a", ...flags]);
 limit("a token key", (n) => mint(`\uFEFF${"k".repeat(n)}\r\n`), "may have at most #");
 limit("the shortest token key", (n) => mint(`\uFEFF${"k".repeat(n)}\r\n`), "needs at least #", { step: -1 });

@@ -84,7 +84,7 @@ static void planChases(const td_step *step) {
 // ---- Steering. Each function gives the level offset to where the chaser would be, were it fast enough.
 
 static td_vec3 along_course(tdi_course *course, td_vec3 from) {
-    for (; course->next < course->count; course->next++) {
+    for (; course->next < tdi_corner_count(course); course->next++) {
         td_vec3 offset = tdi_level(td_v3_sub(course->corners[course->next], from));
         if (td_v3_length(offset) > CORNER_RADIUS) {
             return offset;

@@ -33,6 +33,7 @@ static bool open_plan(const td_step *step, td_entity chaser, int *effort, plan *
     *effort -= TURN_EFFORT;
     p->now = step->number;
     p->course = TD_GET(world, chaser, tdi_course);
+    p->course.count = tdi_corner_count(&p->course);
     if (!td_is_alive(world, p->course.target) || !TD_HAS(world, chaser, td_body)) {
         return false;
     }
@@ -104,7 +105,7 @@ static bool is_worth_keeping(plan *p) {
     bool is_whole = course->kind == TDI_COURSE_WHOLE;
     bool is_open = course->next < course->count ? check_leg(p) : !is_whole;
     float strayed = td_v3_distance(course->goal, p->errand.goal);
-    return is_open && p->now - course->planned < (is_whole ? WHOLE_LIFE : NEAREST_LIFE) &&
+    return is_open && course->planned > p->now - (is_whole ? WHOLE_LIFE : NEAREST_LIFE) &&
            strayed <= fmaxf(1, td_v3_distance(p->errand.from, p->errand.goal) / 4);
 }
 

@@ -24,6 +24,11 @@ TD_TRAIT(tdi_course, NULL,
          TD_BOOL(isWary, false), TD_BOOL(wasMisled, false));
 // clang-format on
 
+// A recording can put any `count` there.
+static inline uint32_t tdi_corner_count(const tdi_course *course) {
+    return course->count < TDI_MAX_CORNERS ? course->count : TDI_MAX_CORNERS;
+}
+
 TD_TAG(tdi_wants_look, NULL);
 TD_TAG(tdi_wants_search, NULL);
 

@@ -75,9 +75,14 @@ static void offer(tdi_search *search, tdi_spot_id parent, tdi_spot_exit exit, fl
     sift_up(search, is_new ? search->heap_count++ : spot->heap_slot, exit.to);
 }
 
+// A chaser may have been put anywhere since physics last held it within bounds.
+static int32_t nearest_line(float metres, float spacing) {
+    return (int32_t)roundf(fminf(fmaxf(metres / spacing, -4 * TD_MAX_DISTANCE), 4 * TD_MAX_DISTANCE));
+}
+
 static void offer_first_spots(tdi_search *search, const tdi_terrain *terrain) {
     td_vec3 from = search->errand.from;
-    int32_t x = (int32_t)roundf(from.x / terrain->spacing), z = (int32_t)roundf(from.z / terrain->spacing);
+    int32_t x = nearest_line(from.x, terrain->spacing), z = nearest_line(from.z, terrain->spacing);
     for (int32_t i = 0; i < 9; i++) {
         tdi_spot_id id =
             tdi_survey_spot(&search->survey, terrain, x + i % 3 - 1, z + i / 3 - 1, (tdi_foothold){from, 0});

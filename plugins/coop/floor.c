@@ -9,7 +9,7 @@ TD_TRAIT(tdi_cracking, NULL, TD_I64(since, 0), TD_BOOL(isProposed, false));
 static const float LATENESS = 1;
 
 static bool is_due(td_world *world, td_entity entity, float seconds) {
-    return td_world_step_number(world) - TD_GET(world, entity, tdi_cracking).since >= td_steps(seconds);
+    return TD_GET(world, entity, tdi_cracking).since <= td_world_step_number(world) - td_steps(seconds);
 }
 
 static void crack_in_the_room(const td_step *step, td_entity entity, td_breakable_floor floor) {

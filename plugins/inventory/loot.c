@@ -141,7 +141,7 @@ static void collectLoot(const td_step *step) {
                .since = laid ? laid->since : step->number);
     }
     TD_READ_EACH(world, it, TD_WITH(td_loot, loot), TD_WITH(tdi_laid, laid), TD_WITH(td_transform, at)) {
-        if (loot->seconds > 0 && step->number - laid->since >= td_steps(loot->seconds)) {
+        if (loot->seconds > 0 && laid->since <= step->number - td_steps(loot->seconds)) {
             td_destroy(world, it.entity);
         } else {
             offer(step, it.entity, loot, at->position);

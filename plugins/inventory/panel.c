@@ -87,7 +87,8 @@ static void showBag(const td_step *step) {
         notice(step, count, looted->item);
     }
     TD_EACH_EVENT(step, it, td_bag_refused, refused) {
-        notice(step, REFUSALS[refused->reason], refused->item);
+        bool is_known = (size_t)refused->reason < sizeof REFUSALS / sizeof *REFUSALS;
+        notice(step, is_known ? REFUSALS[refused->reason] : "", refused->item);
     }
 }
 

@@ -53,7 +53,8 @@ static bool walk(const td_step *step, td_entity entity, td_vec3 goal, float spee
 // Does a step of the task, and returns whether that ends it.
 static bool work(const td_step *step, td_entity entity, const td_routine *routine, const td_task *task,
                  tdi_routine_progress *progress) {
-    bool is_time_up = ++progress->steps >= td_steps(task->seconds);
+    progress->steps += progress->steps < INT64_MAX;
+    bool is_time_up = progress->steps >= td_steps(task->seconds);
     if (task->kind == TD_TASK_WALK) {
         return walk(step, entity, task->to, routine->speed, progress) || (is_time_up && task->seconds > 0);
     }

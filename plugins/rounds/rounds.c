@@ -58,8 +58,12 @@ static int32_t seconds_left(const td_step *step, td_entity entity, const td_roun
         (phase == TD_ROUND_READY ? !td_is_in_state(step->world, entity, COUNTING) : seconds <= 0)) {
         return -1;
     }
-    int64_t steps = td_steps(seconds) - step->number + state.since.items[state.since.count - 1];
-    return steps > 0 ? (int32_t)((steps + TD_STEPS_PER_SECOND - 1) / TD_STEPS_PER_SECOND) : 0;
+    int64_t since = state.since.items[state.since.count - 1], expired = step->number - td_steps(seconds);
+    if (since <= expired) {
+        return 0;
+    }
+    int64_t steps = (since < step->number ? since : step->number) - expired;
+    return (int32_t)((steps + TD_STEPS_PER_SECOND - 1) / TD_STEPS_PER_SECOND);
 }
 
 // A round that a scene has just brought is not a reason to load that scene again.

@@ -53,8 +53,8 @@ static bool was_foreseen(td_world *world, const tdi_attacked *a) {
 
 static void traceAttacks(const td_step *step) {
     TD_READ_EACH(step->world, it, TD_WITH(td_trace, shown)) {
-        int64_t age = step->number - shown->since;
-        if (age < 0 || age >= (shown->blast > 0 ? BLAST_STEPS : STREAK_STEPS)) {
+        int64_t life = shown->blast > 0 ? BLAST_STEPS : STREAK_STEPS;
+        if (shown->since > step->number || shown->since <= step->number - life) {
             td_destroy(step->world, it.entity);
         }
     }

@@ -52,6 +52,18 @@ static void free_docket(td_world *world, void *state) {
 static const tdi_attachment_kind docket_kind = {
     .name = "moves", .size = sizeof(docket), .destroy = free_docket};
 
+static int64_t held_between(int64_t value, int64_t low, int64_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+// The checks subtract these, and a recording can put any numbers there.
+static void bound_steps(tdi_passage *passage, int64_t now) {
+    int64_t *steps[] = {&passage->step, &passage->known, &passage->saidStep, &passage->saidKnown};
+    for (size_t i = 0; i < TDI_COUNT(steps); i++) {
+        *steps[i] = held_between(*steps[i], -TDI_MOVE_LIMIT, now + TDI_MOVE_LIMIT);
+    }
+}
+
 // The entity's passage, or the defaults if it has none, until the next call. NULL with an error kept.
 static tdi_passage *hold(td_world *world, docket *work, td_entity entity) {
     uint32_t at = tdi_map_get(&work->by_entity, tdi_entity_key(entity));
@@ -64,6 +76,7 @@ static tdi_passage *hold(td_world *world, docket *work, td_entity entity) {
         }
         work->held.items[work->held.count++].entity = entity;
         td_get(world, entity, TD_TRAIT_OF(tdi_passage), &work->held.items[at].passage);
+        bound_steps(&work->held.items[at].passage, td_world_step_number(world));
     }
     return &work->held.items[at].passage;
 }
@@ -140,10 +153,6 @@ bool tdi_enters_solid(const tdi_trial *trial, td_vec3 from, td_vec3 to, tdi_siev
         sieve.ignored = hit.id;
     }
     return false;
-}
-
-static int64_t held_between(int64_t value, int64_t low, int64_t high) {
-    return value < low ? low : value > high ? high : value;
 }
 
 static bool read_move(tdi_trial *trial, const tdi_move *move, int64_t epoch) {

@@ -70,7 +70,7 @@ static void tend(td_world *world, td_entity entity, const tdi_passage *passage) 
     int64_t now = td_world_step_number(world);
     const tdi_record *record = tdi_record_of(tdi_history_of(world), tdi_entity_key(entity));
     if (!record || record->role != TDI_ROLE_LOOSE || !TD_HAS(world, entity, td_lendable) ||
-        now - passage->movedAt >= IDLE_STEPS || !is_in_range(world, passage->player, entity)) {
+        passage->movedAt <= now - IDLE_STEPS || !is_in_range(world, passage->player, entity)) {
         tdi_end_loan(world, entity, 0);
     } else if (passage->movedAt == now && TD_GET(world, entity, tdi_loan).freeAt < now + BUSY_STEPS / 2 &&
                is_touched(world, passage->player, record, passage->position, TDI_ROLES_WALKER)) {

@@ -116,7 +116,7 @@ static void rule_push(td_world *world, td_entity entity, tdi_passage *passage, c
     td_vec3 angular = td_v3_sub(state->angular, passage->leftAngular);
     const float parts[TDI_PUSH_PARTS] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
     for (int i = 0; i < TDI_PUSH_PARTS; i++) {
-        float part = td_clamp(parts[i], -2 * TD_MAX_SPEED, 2 * TD_MAX_SPEED);
+        float part = isnan(parts[i]) ? 0 : td_clamp(parts[i], -2 * TD_MAX_SPEED, 2 * TD_MAX_SPEED);
         ruling.pushes[i] += (uint32_t)(int32_t)roundf(part * TDI_VELOCITY_UNITS);
     }
     td_vec3 push = tdi_pushes_between(before.pushes, ruling.pushes).linear;
@@ -160,10 +160,10 @@ void tdi_review_body(td_world *world, td_entity entity, tdi_passage *passage) {
 // The velocity includes the pushes that are still on their way to the client. So a system that holds a
 // velocity at some value pushes once, and not again in each step of the round trip.
 void tdi_show_body(td_world *world, td_entity entity, tdi_passage *passage) {
-    int64_t silence = td_world_step_number(world) - passage->movedAt;
+    int64_t now = td_world_step_number(world);
     tdi_ruling ruling = TD_GET(world, entity, tdi_ruling);
     td_velocity velocity = tdi_pushes_between(passage->pushes, ruling.pushes);
-    if (silence < SILENT_STEPS) {
+    if (passage->movedAt > now - SILENT_STEPS) {
         velocity.linear = td_v3_add(velocity.linear, passage->linear);
         velocity.angular = td_v3_add(velocity.angular, passage->angular);
     }
@@ -171,7 +171,7 @@ void tdi_show_body(td_world *world, td_entity entity, tdi_passage *passage) {
                               passage->known < ruling.turnedAt ? ruling.rotation : passage->rotation};
     const tdi_record *ground =
         passage->isRiding ? tdi_record_of(tdi_history_of(world), tdi_entity_key(passage->ground)) : NULL;
-    if (ground && (silence < CARRIED_STEPS || tdi_stands_on_lift(passage, ground))) {
+    if (ground && (passage->movedAt > now - CARRIED_STEPS || tdi_stands_on_lift(passage, ground))) {
         transform.position = tdi_point_on(ground->pose, passage->offset);
         TD_PUT(world, entity, tdi_footing, (tdi_footing){passage->ground});
     } else {

@@ -11,7 +11,7 @@ preset = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --p
 node_tests = $(wildcard tests/*/*.test.mjs)
 browser_tests = $(shell grep -l launchBrowser $(node_tests))
 
-.PHONY: all engine mods package run test test-threads lint format bench soak setup clean
+.PHONY: all engine mods package run test test-threads lint format bench soak fuzz setup clean
 .NOTPARALLEL:
 
 all: mods
@@ -76,8 +76,13 @@ bench: all
 soak: engine
 	node bench/soak.mjs
 
+fuzz: engine
+	$(call preset,fuzz)
+	LLVM_PROFILE_FILE=build/fuzz/raw TANDEM_STRIDE=1 build/fuzz/tests/test_out_of_memory
+	scripts/fuzz
+
 setup:
-	@scripts/setup $(if $(filter test lint format,$(MAKECMDGOALS)),test,$(if $(filter native run-native,$(MAKECMDGOALS)),native))
+	@scripts/setup $(if $(filter test lint format fuzz,$(MAKECMDGOALS)),test,$(if $(filter native run-native,$(MAKECMDGOALS)),native))
 
 clean:
 	rm -rf build examples/*/.tandem examples/*/dist examples/mods/*/.tandem examples/mods/*/mod.wasm

@@ -13,10 +13,11 @@ void tdi_put_move(tdi_writer *writer, const tdi_move *move, const tdi_move *last
     uint64_t differing = 0;
 #pragma GCC unroll 32
     for (int i = 0; i < TDI_MOVE_NUMBERS; i++) {
-        int64_t difference = move->numbers[i] - before[i] - (i == TDI_MOVE_STEP);
+        // It wraps, since a client repeats whatever epoch its room has sent.
+        uint64_t difference = (uint64_t)move->numbers[i] - (uint64_t)before[i] - (i == TDI_MOVE_STEP);
         if (difference) {
             differing |= (uint64_t)1 << i;
-            end = tdi_store_varint(end, tdi_zigzag((uint64_t)difference));
+            end = tdi_store_varint(end, tdi_zigzag(difference));
         }
     }
     tdi_put_varint(writer, differing);

@@ -1,29 +1,53 @@
-// A room whose play uses every part of the wire, and the honest players that the fuzzers record in it.
+// A game that has every plugin and uses every part of the wire, and its folder of files.
 #pragma once
 
-#include "fuzz/script.h"
-#include "net/link.h"
+#include "files/bakery.h"
+#include "files/settings.h"
+#include "step/game.h"
 
-typedef struct fairground {
-    td_world *room;
-    tdi_host *host;
-    tdi_link bystander; // Player 1.
-} fairground;
+#include <tandem/player.h>
+#include <tandem/plugins/characters.h>
 
-// Ends the process, with the error's message, unless `ok`.
+// The props of the scene "fair". The market is scenes/market.json.
+TD_TRAIT(Fair, "fairProps", TD_ENUM(td_mover, movedBy, TD_MOVED_BY_CLIENT), TD_BOOL(hasMarket, false));
+
+// Each ends the process, with the message, unless `ok`.
 void require(bool ok, const td_error *error);
+void require_that(bool ok, const char *message);
 
+void list_fairground(td_builder *b);
 const td_game *fairground_game(void);
 
-// In variant 0 clients move their characters, and in 1 the room does. It must not move until it is closed.
-void open_fairground(fairground *fair, uint8_t variant);
-void close_fairground(fairground *fair);
-
-// One tick of the room and the bystander. Neither may have an error, whatever a third party has sent.
-void tick_fairground(fairground *fair);
-
-// Runs into a ball, jumps and acts.
+// Runs forward, talks, acts and jumps, all in 8 ticks.
 td_input honest_input(int64_t tick);
 
-// Writes the messages that a second player sends the room, or else those that it sends them.
-void record_a_player(tdi_writer *script, uint8_t variant, bool to_room);
+// ---- Files
+
+static const char *const FAIR_FILES[] = {"tandem.json",       "mod.json",          "scenes/market.json",
+                                         "scenes/cellar.tmj", "parts/corner.json", "parts/things.tsj"};
+
+// A path in this process's own copy of tests/fuzz/fair, with some of the examples' assets in assets/.
+tdi_path fair_path(const char *relative);
+
+// The bytes of a file of the project. Free them.
+tdi_writer project_file(const char *relative);
+
+// Zeroed, it is ready for bake_fair.
+typedef struct baking {
+    tdi_arena arena;
+    tdi_bakery bakery;
+    tdi_settings settings;
+    const char *scene;
+} baking;
+
+// Reads tandem.json, and bakes the scene in `file` or, if that is NULL, all of them. Free it even if this
+// fails.
+bool bake_fair(baking *baked, const char *file, td_error *error);
+
+// Adds a pyramid with a lid for each model, which spares running the measuring tool. Returns the content.
+td_bytes with_stand_ins(baking *baked);
+
+void free_baking(baking *baked);
+
+// The content of the files as they were at the first call.
+td_bytes fair_content(void);

@@ -57,3 +57,9 @@ export function residentMib(pid) {
 export function peakMib(pid) {
   return rounded(mibOf(pid, /VmHWM:\s*(\d+)/) || 0);
 }
+
+/** @param {string} url @returns {Promise<Record<string, number>>} each sample, by its name after "tandem_" */
+export async function metricsOf(url) {
+  const text = await (await fetch(`${url}metrics`)).text();
+  return Object.fromEntries([...text.matchAll(/^tandem_(\S+) (\S+)$/gm)].map(([, name, value]) => [name, Number(value)]));
+}

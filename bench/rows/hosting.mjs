@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chosen, median, printLine, rounded, run } from "../measure.mjs";
-import { cpuOf, loadOver, NODE_22, PROGRAM, residentMib, start } from "../processes.mjs";
+import { cpuOf, loadOver, metricsOf, NODE_22, PROGRAM, residentMib, start } from "../processes.mjs";
 
 const GAME = ["--game", "bench/yard"];
 
@@ -17,12 +17,6 @@ function serve(...flags) {
 function botsFor(url, name, rooms, seconds) {
   const crowd = ["--count", rooms, "--rooms", rooms, "--seconds", seconds, "--still"];
   return [PROGRAM, "bots", ...GAME, "--url", `${url}?room=${name}`, ...crowd, "--json"];
-}
-
-/** @param {string} url @returns {Promise<Record<string, number>>} each sample, by its name after "tandem_" */
-async function metricsOf(url) {
-  const text = await (await fetch(`${url}metrics`)).text();
-  return Object.fromEntries([...text.matchAll(/^tandem_(\S+) (\S+)$/gm)].map(([, name, value]) => [name, Number(value)]));
 }
 
 // ---- R4

@@ -94,7 +94,7 @@ static void look_closer(td_replay *replay, uint64_t way) {
     td_world *world = td_replay_world(replay);
     if (way == 0) {
         tdi_writer json = {.allocator = &tdi_heap};
-        for (tdi_section section = 0; section < TDI_SECTION_COUNT; section++) {
+        for (tdi_dump_section section = 0; section < TDI_SECTION_COUNT; section++) {
             tdi_dump(&json, world, section, NULL, NULL);
         }
         tdi_writer_free(&json);

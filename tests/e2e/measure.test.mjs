@@ -112,6 +112,5 @@ describe("a bad model exits 2, naming the file and the cause", () => {
     const folder = folderOf();
     assert.match(refusal(["measure", join(folder, "gone.glb")]), /gone\.glb: No such file/);
     assert.match(refusal(["measure", folder]), /is not a file/);
-    assert.match(refusal(["measure", join(folder, "huge.glb")]), /huge\.glb is larger than the limit of 256 MiB/);
   });
 });

@@ -47,7 +47,7 @@ export async function connect({ port, sockets }, headers = {}, path = "/room") {
   const link = { socket, messages: [], closeReason: undefined };
   link.send = (payload, { opcode = BINARY, isFinal = true } = {}) => {
     const length = payload.length < 126 ? [0x80 | payload.length] : [0x80 | 126, payload.length >> 8, payload.length & 255];
-    socket.write(Buffer.from([(isFinal ? 0x80 : 0) | opcode, ...length, 0, 0, 0, 0, ...payload]));
+    if (socket.writable) socket.write(Buffer.from([(isFinal ? 0x80 : 0) | opcode, ...length, 0, 0, 0, 0, ...payload]));
   };
   let unread = Buffer.alloc(0);
   socket.on("error", () => socket.destroy());

@@ -55,8 +55,8 @@ spec:
                 httpGet: { path: /healthz, port: http }
                 periodSeconds: 2
               resources:
-                requests: { cpu: "2", memory: 512Mi }
-                limits: { cpu: "2", memory: 512Mi } # The server runs a thread for each core of this limit.
+                requests: { cpu: "4", memory: 512Mi }
+                limits: { cpu: "4", memory: 512Mi } # The server runs a thread for each core of this limit.
               securityContext:
                 runAsNonRoot: true
                 allowPrivilegeEscalation: false

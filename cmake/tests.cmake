@@ -67,6 +67,7 @@ if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
     add_executable(test_threads_quick EXCLUDE_FROM_ALL tests/storage/test_threads.c tests/support/play.c ${shared_sources})
     set_target_properties(test_threads_quick PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     target_include_directories(test_threads_quick PRIVATE tests)
+    target_include_directories(test_threads_quick SYSTEM PRIVATE ${TANDEM_LIBPQ_INCLUDE_DIRS})
     target_compile_definitions(test_threads_quick PRIVATE _GNU_SOURCE)
     set(release "${PROJECT_SOURCE_DIR}/build/lib/libtandem")
     target_link_libraries(test_threads_quick PRIVATE "${release}_host.a" "${release}.a" "${release}_rapier.a"

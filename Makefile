@@ -16,14 +16,15 @@ browser_tests = $(shell grep -l launchBrowser $(node_tests))
 
 all: mods
 	cmake --build --preset release --target tandem_installables
-	for game in $(sort $(GAME) $(EXAMPLES)); do build/bin/tandem build --game $$game || exit; done
+	printf '%s\n' $(sort $(GAME) $(EXAMPLES)) | xargs -n 1 -P 0 build/bin/tandem build --game
 
 # The two builds run side by side, since each spends minutes on one core the first time, compiling Rapier.
 engine: setup build/share/tandem/.built
 	$(call preset,wasm) -- --quiet & $(call preset,release); native=$$?; wait $$! && exit $$native
 
+# Wasmtime goes first: its last crates compile on one core, and the engine can fill the other.
 mods: setup
-	scripts/build-wasmtime & $(MAKE) --no-print-directory engine; engine=$$?; wait $$! && exit $$engine
+	scripts/build-wasmtime & nice $(MAKE) --no-print-directory engine; engine=$$?; wait $$! && exit $$engine
 	cmake --build --preset release --target mods
 	build/bin/tandem build $(addprefix --mod ,$(wildcard examples/mods/*))
 
